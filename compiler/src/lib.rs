@@ -1,0 +1,1 @@
+//! Internal to Muster: from a script's text to bytecode.

@@ -1,0 +1,1 @@
+//! Internal to Muster: the world, its rules and each player's view.

@@ -1,0 +1,1 @@
+//! Internal to Muster: built-in functions and stock scripts.

@@ -1,0 +1,1 @@
+//! Internal to Muster: the language server.

@@ -1,0 +1,1 @@
+//! Internal to Muster: tournaments, their statistics and their store.

@@ -1,0 +1,1 @@
+//! Internal to Muster: replay and report pages.

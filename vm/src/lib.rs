@@ -1,0 +1,1 @@
+//! Internal to Muster: values, bytecode, the interpreter and the JIT.
