@@ -1,1 +1,4 @@
 //! Internal to Muster: from a script's text to bytecode.
+
+pub mod diagnostics;
+pub mod syntax;

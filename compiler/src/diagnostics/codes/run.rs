@@ -1,0 +1,4 @@
+//! Errors that stop a running handler.
+
+codes! { Run:
+}

@@ -1,0 +1,4 @@
+//! Mistakes in world files.
+
+codes! { World:
+}

@@ -1,0 +1,190 @@
+//! Statements. Wherever one takes a container, any factor parses, and the checker judges it.
+
+use super::{Expression, Name, Selector, Unit};
+use crate::diagnostics::Span;
+
+pub type Block = Vec<Statement>;
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    /// All of it, through any `end`.
+    pub span: Span,
+    pub kind: StatementKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Error,
+    /// `put X`.
+    Print(Expression),
+    /// `put X into|before|after C`.
+    Put {
+        value: Expression,
+        placement: Placement,
+        target: Expression,
+    },
+    Get(Expression),
+    /// `set the P [of X] to V`. The target is always an `ExpressionKind::Property`.
+    Set {
+        target: Expression,
+        value: Expression,
+    },
+    /// `add`, `subtract`, `multiply` or `divide`.
+    Update {
+        operator: Arithmetic,
+        value: Expression,
+        target: Expression,
+    },
+    Append {
+        value: Expression,
+        target: Expression,
+    },
+    Delete(Expression),
+    Sort(Box<Sort>),
+    Global(Vec<Name>),
+    If(If),
+    Repeat(Box<Repeat>),
+    Switch(Box<Switch>),
+    Try(Box<Try>),
+    Throw(Expression),
+    Return(Option<Expression>),
+    ExitRepeat,
+    NextRepeat,
+    Break,
+    /// `exit name`. The checker compares the name with the handler's.
+    Exit(Name),
+    ExitToTop,
+    Pass(Name),
+    /// `name a, b`: any line that starts with the script's own handler or an unknown word.
+    Call {
+        name: Name,
+        arguments: Vec<Expression>,
+    },
+    /// Both forms. For `send "name args" to X` the spans lie inside the quotes.
+    Send {
+        message: Name,
+        arguments: Vec<Expression>,
+        target: Expression,
+    },
+    Command(Command),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Into,
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+/// A line that fits the pattern of a command in the vocabulary.
+#[derive(Clone, Debug)]
+pub struct Command {
+    /// The first word.
+    pub name: Name,
+    /// The command's index among the vocabulary's words.
+    pub word: usize,
+    /// One for each slot of the pattern, in order; `None` where an optional part was left out.
+    /// A slot for a class holds an `ExpressionKind::Name`.
+    pub slots: Vec<Option<Expression>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sort {
+    /// `lines of` or `items of`.
+    pub unit: Option<Unit>,
+    pub target: Expression,
+    pub descending: bool,
+    pub style: Option<SortStyle>,
+    pub key: Option<Expression>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SortStyle {
+    Text,
+    Numeric,
+}
+
+/// An `if` with all of its `else if`s, however it is laid out.
+#[derive(Clone, Debug)]
+pub struct If {
+    pub arms: Vec<Arm>,
+    pub otherwise: Option<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub condition: Expression,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Repeat {
+    /// From `repeat` to the end of that line.
+    pub header: Span,
+    pub kind: RepeatKind,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub enum RepeatKind {
+    Error,
+    Forever,
+    Times(Expression),
+    While(Expression),
+    Until(Expression),
+    With {
+        variable: Name,
+        from: Expression,
+        to: Expression,
+        down: bool,
+        step: Option<Expression>,
+    },
+    /// `for each char|word|item|line|key|element v in X`.
+    Each {
+        unit: Unit,
+        variable: Name,
+        source: Expression,
+    },
+    /// `for each [owner] {class} noun v {filter} [where …]`.
+    Objects {
+        variable: Name,
+        selector: Box<Selector>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Switch {
+    pub subject: Option<Expression>,
+    /// In source order, with at most one `default`.
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// `case V` or `default`.
+    pub header: Span,
+    /// `None` for `default`.
+    pub value: Option<Expression>,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Try {
+    pub body: Block,
+    pub catch: Option<Catch>,
+    pub finally: Option<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Catch {
+    pub variable: Option<Name>,
+    pub body: Block,
+}
