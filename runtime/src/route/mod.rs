@@ -1,0 +1,231 @@
+//! Shortest routes and nearest targets. A search widens a whole ring at a time with shifts and masks.
+
+pub mod reference;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use crate::map::{Cells, Point, Size, spread_sideways, spread_word};
+
+/// Where a route ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// On the goal, open or not.
+    On,
+    Beside,
+}
+
+/// Room for searching one map, kept between searches.
+pub struct Search {
+    size: Size,
+    /// Open cells that no ring has reached.
+    unreached: Cells,
+    ring: Cells,
+    /// The words of `ring` outside this range are zero.
+    window: Range<usize>,
+    /// Each word of the ring joined with those above and below it.
+    columns: Vec<u64>,
+    /// The rings so far, by their number modulo 3. Neighbours differ by one ring at most,
+    /// so this is enough to walk back, and its size does not grow with the route's.
+    phases: [Cells; 3],
+    rings: u32,
+    /// Words handled since `take_work`.
+    work: u64,
+}
+
+/// The fixed cost of a ring, in words.
+const RING_WORK: u64 = 16;
+
+impl Search {
+    pub fn new(size: Size) -> Self {
+        let none = Cells::none(size);
+        Self {
+            size,
+            unreached: none.clone(),
+            ring: none.clone(),
+            window: 0..0,
+            columns: vec![0; size.words()],
+            phases: [none.clone(), none.clone(), none],
+            rings: 0,
+            work: 0,
+        }
+    }
+
+    /// The work done since the last call, which depends on nothing but the questions asked.
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
+    }
+
+    /// A shortest route over `open`, without its start. Of equally short steps it takes the one
+    /// that ends nearest the goal, then the first clockwise from north.
+    pub fn route(
+        &mut self,
+        open: &Cells,
+        from: Point,
+        goal: Point,
+        arrival: Arrival,
+    ) -> Option<Vec<Point>> {
+        if let Some(route) = self.straight_route(open, from, goal, arrival) {
+            return Some(route);
+        }
+        match arrival {
+            Arrival::On => self.begin(open, [goal]),
+            Arrival::Beside => {
+                self.begin(open, goal.around().into_iter().filter(|&at| open.contains(at)))
+            }
+        }
+        self.unreached.insert(from);
+        while !self.ring.contains(from) {
+            self.widen()?;
+        }
+        Some(self.walk_back(from, goal))
+    }
+
+    /// Where nothing is in the way, the best step is always the one straight toward the goal.
+    fn straight_route(
+        &mut self,
+        open: &Cells,
+        from: Point,
+        goal: Point,
+        arrival: Arrival,
+    ) -> Option<Vec<Point>> {
+        let steps = from.distance(goal).saturating_sub((arrival == Arrival::Beside).into());
+        self.work += 4 * u64::from(steps);
+        let mut route = Vec::with_capacity(steps as usize);
+        let mut at = from;
+        for _ in 0..steps {
+            at = at.toward(goal);
+            if at != goal && !open.contains(at) {
+                return None;
+            }
+            route.push(at);
+        }
+        Some(route)
+    }
+
+    fn walk_back(&mut self, from: Point, goal: Point) -> Vec<Point> {
+        self.work += 16 * u64::from(self.rings);
+        let mut at = from;
+        let step = |ring: u32| {
+            let nearer = &self.phases[ring as usize % 3];
+            let straight = at.toward(goal);
+            at = if nearer.contains(straight) {
+                straight
+            } else {
+                let steps = at.around().into_iter().filter(|&next| nearer.contains(next));
+                steps
+                    .min_by_key(|next| next.squared_distance(goal))
+                    .expect("a ring touches the one before it")
+            };
+            at
+        };
+        (0..self.rings).rev().map(step).collect()
+    }
+
+    /// The fewest steps to any of `targets`, and all that are that near, in reading order.
+    /// A target that is not open is reached from beside it.
+    pub fn nearest(
+        &mut self,
+        open: &Cells,
+        from: Point,
+        targets: &Cells,
+    ) -> Option<(u32, Vec<Point>)> {
+        self.begin(open, [from]);
+        let any_closed = targets
+            .words()
+            .iter()
+            .zip(open.words())
+            .fold(0, |all, (target, open)| all | target & !open);
+        let mut ends = targets.clone();
+        if any_closed != 0 {
+            let mut closed = targets.clone();
+            closed.subtract(open);
+            ends.add(&closed.touching(open));
+            ends.set(from, targets.contains(from) || closed.touches(from));
+        }
+        self.work += 2 * self.size.words() as u64;
+        while !self.ring_meets(&ends) {
+            self.widen()?;
+        }
+        Some((self.rings, self.targets_at_ring(open, targets)))
+    }
+
+    fn ring_meets(&self, cells: &Cells) -> bool {
+        let pairs =
+            self.ring.words()[self.window.clone()].iter().zip(&cells.words()[self.window.clone()]);
+        pairs.fold(0, |all, (ring, cells)| all | ring & cells) != 0
+    }
+
+    fn targets_at_ring(&self, open: &Cells, targets: &Cells) -> Vec<Point> {
+        let ring = self.ring.words();
+        let mut found = Vec::new();
+        for index in self.wider_window().filter(|&index| targets.words()[index] != 0) {
+            let beside = spread_word(ring, index, self.size.stride()) & !open.words()[index];
+            found.extend(
+                self.size.points_in_word(index, (ring[index] | beside) & targets.words()[index]),
+            );
+        }
+        found
+    }
+
+    fn begin(&mut self, open: &Cells, sources: impl IntoIterator<Item = Point>) {
+        self.unreached.copy_from(open);
+        self.ring.words_mut()[self.window.clone()].fill(0);
+        self.phases.iter_mut().for_each(Cells::clear);
+        let (mut first, mut end) = (usize::MAX, 0);
+        for source in sources {
+            self.unreached.remove(source);
+            self.ring.insert(source);
+            self.phases[0].insert(source);
+            let word = self.size.bit(source) / 64;
+            (first, end) = (first.min(word), end.max(word + 1));
+        }
+        self.window = first.min(end)..end;
+        self.rings = 0;
+        self.work += self.size.words() as u64;
+    }
+
+    /// The words of the map that the next ring can touch.
+    fn wider_window(&self) -> Range<usize> {
+        let stride = self.size.stride();
+        let first = (self.window.start - stride - 1).max(2 * stride);
+        first..(self.window.end + stride + 1).min(self.size.words() - 2 * stride)
+    }
+
+    /// Replaces the ring by the next one, or gives `None` when there is none.
+    fn widen(&mut self) -> Option<()> {
+        if self.window.is_empty() {
+            return None;
+        }
+        let Range { start, end } = self.wider_window();
+        let (stride, length) = (self.size.stride(), end - start);
+        self.rings += 1;
+        self.work += length as u64 + RING_WORK;
+
+        // Slices of one known length let both loops run without bounds tests, several words at a time.
+        let ring = self.ring.words_mut();
+        let columns = &mut self.columns[..length + 2];
+        let [above, level, below] = [start - 1 - stride, start - 1, start - 1 + stride]
+            .map(|first| &ring[first..][..length + 2]);
+        for index in 0..length + 2 {
+            columns[index] = above[index] | level[index] | below[index];
+        }
+        let ring = &mut ring[start..][..length];
+        let unreached = &mut self.unreached.words_mut()[start..][..length];
+        let phase = &mut self.phases[self.rings as usize % 3].words_mut()[start..][..length];
+        for index in 0..length {
+            let reached = spread_sideways(columns[index], columns[index + 1], columns[index + 2])
+                & unreached[index];
+            ring[index] = reached;
+            unreached[index] ^= reached;
+            phase[index] |= reached;
+        }
+
+        self.window = 0..0;
+        let first = ring.iter().position(|&word| word != 0)?;
+        let last = ring.iter().rposition(|&word| word != 0)?;
+        self.window = start + first..start + last + 1;
+        Some(())
+    }
+}

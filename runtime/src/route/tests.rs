@@ -1,0 +1,44 @@
+use super::{Arrival, Search, reference};
+use crate::dice::{Dice, Stream};
+use crate::map::{Cells, Point, Size};
+
+#[test]
+fn rings_and_the_queue_agree() {
+    let mut dice = Dice::new(1, Stream::Map);
+    let (mut found, mut missing) = (0, 0);
+    for width in [1, 7, 63, 64, 65, 100, 127, 128, 256] {
+        for percent_open in [35, 50, 70, 95] {
+            let size = Size::new(width, dice.between(1, 30));
+            let points: Vec<Point> = size.points().collect();
+            let open = Cells::of(size, size.points().filter(|_| dice.chance(percent_open)));
+            let mut search = Search::new(size);
+            for _ in 0..40 {
+                let (from, goal) = (dice.pick(&points), dice.pick(&points));
+                for arrival in [Arrival::On, Arrival::Beside] {
+                    let route = search.route(&open, from, goal, arrival);
+                    assert_eq!(
+                        route,
+                        reference::route(&open, from, goal, arrival),
+                        "{from} to {goal}"
+                    );
+                    *if route.is_some() { &mut found } else { &mut missing } += 1;
+                }
+                let targets = Cells::of(size, (0..4).map(|_| dice.pick(&points)));
+                assert_eq!(
+                    search.nearest(&open, from, &targets),
+                    reference::nearest(&open, from, &targets)
+                );
+            }
+        }
+    }
+    assert!(found > 500 && missing > 500, "{found} found, {missing} missing");
+}
+
+#[test]
+fn a_tie_goes_clockwise_from_north() {
+    let size = Size::new(3, 3);
+    let mut open = Cells::all(size);
+    open.remove(Point::new(2, 2));
+    let route = Search::new(size).route(&open, Point::new(1, 2), Point::new(3, 2), Arrival::On);
+    assert_eq!(route, Some(vec![Point::new(2, 1), Point::new(3, 2)]));
+}
