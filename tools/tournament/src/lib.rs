@@ -1,1 +1,17 @@
-//! Internal to Muster: tournaments, their statistics and their store.
+//! Tournaments, their statistics and their store. Internal to Muster: its API may change freely.
+
+mod contest;
+mod error;
+mod records;
+mod standings;
+mod statistics;
+mod store;
+
+pub use contest::{Contest, Venue};
+pub use error::{Error, Result};
+pub use records::{
+    Conditions, Entry, ErrorTally, Fixture, GameRecord, Pair, SeatRecord, SourceFile,
+};
+pub use standings::{Results, Standing, Summary};
+pub use statistics::{Hypotheses, LLR_BOUND, Pentanomial, Rating, Verdict};
+pub use store::{Store, StoredGame};

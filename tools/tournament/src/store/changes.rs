@@ -1,0 +1,45 @@
+//! Says how a run differs from the one that a store was made for.
+
+use muster_compiler::diagnostics::Source;
+
+use crate::{Conditions, Entry};
+
+pub(super) fn in_conditions(stored: &Conditions, given: &Conditions) -> Vec<String> {
+    let version = |conditions: &Conditions| Some(conditions.rules_version.into());
+    let figures = [
+        ("the rules version", version(stored), version(given)),
+        ("--seed", Some(stored.seed), Some(given.seed)),
+        ("--days", stored.days.map(u64::from), given.days.map(u64::from)),
+        ("--budget", stored.budget, given.budget),
+    ];
+    let spell = |figure: Option<u64>| figure.map_or("not given".into(), |it| it.to_string());
+    let changed = figures.into_iter().filter(|(_, before, now)| before != now);
+    let world = match (&stored.world, &given.world) {
+        (None, None) => None,
+        (None, Some(_)) => Some("--world was not given, and now is".to_owned()),
+        (Some(_), None) => Some("--world was given, and now is not".to_owned()),
+        (Some(before), Some(now)) => first_changed_line(before, now)
+            .map(|line| format!("the world file differs at line {line}")),
+    };
+    changed
+        .map(|(what, before, now)| {
+            format!("{what} was {}, and is now {}", spell(before), spell(now))
+        })
+        .chain(world)
+        .collect()
+}
+
+pub(super) fn in_entry(stored: &Entry, given: &Entry) -> Option<String> {
+    // Which files are used follows from their texts, so a change always shows in one of those.
+    stored.files.iter().zip(&given.files).find_map(|(before, now)| {
+        let line = first_changed_line(&before.text, &now.text)?;
+        Some(format!("the bot {} has changed: {} differs at line {line}", given.name, now.name))
+    })
+}
+
+/// Line ends and a byte-order mark are no change.
+fn first_changed_line(before: &str, now: &str) -> Option<u32> {
+    let (before, now) = (Source::new("", before), Source::new("", now));
+    (1..=before.line_count().max(now.line_count()))
+        .find(|&line| before.line_text(line) != now.line_text(line))
+}
