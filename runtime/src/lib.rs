@@ -8,3 +8,4 @@ pub mod naming;
 pub mod route;
 pub mod rules;
 pub mod setup;
+pub mod snapshot;
