@@ -1,1 +1,29 @@
-//! Internal to Muster: values, bytecode, the interpreter and the JIT.
+//! Internal to Muster: values, bytecode, the interpreter and the JIT. It knows no syntax and no
+//! game rules.
+
+mod account;
+pub mod bytecode;
+mod fault;
+mod flat;
+mod host;
+pub mod limits;
+mod machine;
+mod operations;
+mod program;
+mod random;
+pub mod text;
+mod value;
+mod view;
+mod words;
+
+pub use self::account::{Account, Context};
+pub use self::bytecode::Bytecode;
+pub use self::fault::{CallSite, Failure, Fault, FaultKind, Outcome};
+pub use self::flat::Flat;
+pub use self::host::{Console, Host, Query, Reference};
+pub use self::machine::{Cost, Engine, Machine, Step};
+pub use self::program::Program;
+pub use self::random::Random;
+pub use self::value::{Array, Handle, Kind, Memory, Plain, Point, SHORT_BYTES, Value};
+pub use self::view::{Category, FIELDS, NOUNS, Noun, Owner, Roster, Row, View, When};
+pub use self::words::{Body, ClassWord, Form, NounRole, NounWord, Parameter, Presence, Type, Vocabulary, Word};

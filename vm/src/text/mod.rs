@@ -1,0 +1,16 @@
+//! The rules of text that need no values: case, and the spelling of numbers.
+
+mod case;
+mod numbers;
+
+pub use self::case::{compare, equal, fold};
+pub use self::numbers::{DEFAULT_FORMAT, describe_number, is_format, read_number, read_point, write_number};
+
+/// Whether this is a blank inside a value.
+pub fn is_blank(character: char) -> bool {
+    matches!(character, ' ' | '\t' | '\n' | '\u{a0}')
+}
+
+pub fn boolean(flag: bool) -> &'static str {
+    if flag { "true" } else { "false" }
+}

@@ -1,0 +1,106 @@
+//! Reading an array, however it is stored.
+
+use super::key::Key;
+use super::table::Table;
+use super::{SCALE, Value};
+use crate::{Account, Outcome};
+
+/// An array or `empty`.
+#[derive(Clone, Copy)]
+pub struct Array<'a>(&'a Value);
+
+impl<'a> Array<'a> {
+    #[inline]
+    pub(super) fn of(value: &'a Value) -> Self {
+        Self(value)
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.items().map(|items| items.values.len()).or(self.0.table().map(Table::len)).unwrap_or(0)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The elements as a slice, if they are stored as one. Those of a list nearly always are.
+    #[inline]
+    pub fn as_slice(self) -> Option<&'a [Value]> {
+        self.0.table().is_none().then(|| self.0.items().map_or(&[][..], |items| &items.values))
+    }
+
+    #[inline]
+    pub fn get(self, key: &Value, account: &mut Account) -> Outcome<Option<&'a Value>> {
+        Ok(self.find(&Key::new(key, account)?).map(|position| self.value_at(position)))
+    }
+
+    pub fn values(self) -> impl DoubleEndedIterator<Item = &'a Value> {
+        self.positions().map(move |position| self.value_at(position))
+    }
+
+    /// Keys and their elements, in order.
+    pub fn entries(self) -> impl DoubleEndedIterator<Item = (Value, &'a Value)> {
+        self.positions().map(move |position| (self.key_at(position), self.value_at(position)))
+    }
+
+    /// Whether its keys are 1 to n in order.
+    pub fn is_list(self) -> bool {
+        self.0.list().is_some()
+            || self.entries().zip(1_i64..).all(|((key, _), wanted)| key.as_scaled() == Some(wanted << SCALE))
+    }
+
+    /// Where the key is, for [`Self::value_at`].
+    #[inline]
+    pub(crate) fn find(self, key: &Key) -> Option<usize> {
+        if let Some(table) = self.0.table() {
+            return table.find(key);
+        }
+        let items = self.0.items()?;
+        match items.shape() {
+            Some(shape) => shape.folded.iter().position(|&folded| folded == key.folded),
+            None => {
+                let position = (key.value.as_scaled()? >> SCALE).wrapping_sub(1) as usize;
+                (position < items.values.len()).then_some(position)
+            }
+        }
+    }
+
+    /// The positions that may be in use.
+    #[inline]
+    pub(crate) fn extent(self) -> std::ops::Range<usize> {
+        self.0.table().map_or(0..self.len(), |table| table.first..table.entries.len())
+    }
+
+    #[inline]
+    pub(crate) fn is_used(self, position: usize) -> bool {
+        self.0.table().is_none_or(|table| !table.entries[position].is_hole())
+    }
+
+    fn positions(self) -> impl DoubleEndedIterator<Item = usize> {
+        self.extent().filter(move |&position| self.is_used(position))
+    }
+
+    #[inline]
+    pub(crate) fn value_at(self, position: usize) -> &'a Value {
+        match self.0.table() {
+            Some(table) => &table.entries[position].value,
+            None => &self.as_slice().unwrap_or_default()[position],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn key_at(self, position: usize) -> Value {
+        match (self.0.table(), self.0.items().and_then(|items| items.shape())) {
+            (Some(table), _) => table.entries[position].key.clone(),
+            (_, Some(shape)) => shape.keys[position].into(),
+            _ => (position + 1).into(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Array<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} elements", self.len())
+    }
+}

@@ -1,0 +1,284 @@
+//! Counted allocations: how they are made, shared, borrowed and freed.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
+use super::memory::Ledger;
+use super::table::Table;
+use super::{Memory, Plain, Value, tag};
+use crate::limits::{ELEMENT_BYTES, ENTRY_BYTES, HEADER_BYTES};
+use crate::{Flat, Outcome};
+
+#[repr(C)]
+pub(crate) struct Counted<T> {
+    pub(crate) count: Cell<usize>,
+    pub(crate) ledger: NonNull<Ledger>,
+    pub(crate) content: T,
+}
+
+#[repr(C)]
+pub(crate) struct Text {
+    pub(crate) bytes: Flat<u8>,
+    pub(crate) ascii: bool,
+}
+
+/// The elements of a list, whose keys are 1 to n in order, or of a record.
+#[repr(C)]
+pub(crate) struct Items {
+    pub(crate) values: Flat<Value>,
+    /// A record's keys, which its ledger keeps alive.
+    pub(crate) shape: Option<NonNull<Shape>>,
+}
+
+/// The keys of a record literal, which all its records share.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Shape {
+    pub(crate) keys: Vec<Plain>,
+    pub(crate) folded: Vec<Plain>,
+}
+
+/// An allocation that no other value shares, and the ledger to tell when its size changes.
+pub(crate) struct Unique<'a, T> {
+    pub(super) content: &'a mut T,
+    pub(super) ledger: &'a Ledger,
+}
+
+impl Text {
+    #[inline]
+    pub(crate) fn as_str(&self) -> &str {
+        // SAFETY: the bytes only ever come from whole strings.
+        unsafe { std::str::from_utf8_unchecked(&self.bytes) }
+    }
+}
+
+impl Items {
+    #[inline]
+    pub(crate) fn shape(&self) -> Option<&Shape> {
+        // SAFETY: the shape belongs to the ledger of this allocation, which outlives it.
+        self.shape.map(|shape| unsafe { shape.as_ref() })
+    }
+}
+
+impl Value {
+    /// The caller has claimed the bytes that [`destroy`] will release.
+    #[inline]
+    fn adopt<T>(tag: u8, allocation: Box<Counted<T>>) -> Self {
+        let address = Box::into_raw(allocation).expose_provenance();
+        Self { bits: Plain::new(tag, address as u64), thread: PhantomData }
+    }
+
+    fn allocate<T>(tag: u8, memory: &Memory, content: T) -> Self {
+        Self::adopt(tag, Box::new(Counted { count: 1.into(), ledger: memory.pointer(), content }))
+    }
+
+    /// Long text, which `make` produces only once there is room for it.
+    pub(super) fn new_long_text(memory: &Memory, length: usize, make: impl FnOnce() -> String) -> Outcome<Self> {
+        memory.check(HEADER_BYTES + length)?;
+        let text = make();
+        memory.ledger().claim(HEADER_BYTES + text.len())?;
+        Ok(Self::allocate(tag::TEXT, memory, Text { ascii: text.is_ascii(), bytes: text.into_bytes().into() }))
+    }
+
+    /// A list, or a record of the ledger's shape with this number, of `length` elements from
+    /// `element`.
+    #[inline]
+    pub(crate) fn new_items(
+        memory: &Memory,
+        shape: Option<usize>,
+        length: usize,
+        mut element: impl FnMut(usize) -> Value,
+    ) -> Outcome<Self> {
+        let ledger = memory.ledger();
+        ledger.claim(HEADER_BYTES + length * ELEMENT_BYTES)?;
+        let mut array = ledger.reuse().unwrap_or_else(|| {
+            let content = Items { values: Flat::default(), shape: None };
+            Box::new(Counted { count: 1.into(), ledger: memory.pointer(), content })
+        });
+        array.count.set(1);
+        array.content.shape = shape.map(|shape| NonNull::from(&ledger.shapes()[shape]));
+        if array.content.values.capacity() < length {
+            array.content.values = Vec::with_capacity(length).into();
+        }
+        for position in 0..length {
+            array.content.values.push(element(position));
+        }
+        Ok(Self::adopt(if shape.is_some() { tag::RECORD } else { tag::LIST }, array))
+    }
+
+    /// A table of `length` entries, which `make` produces only once there is room for it.
+    pub(super) fn new_table(memory: &Memory, length: usize, make: impl FnOnce() -> Table) -> Outcome<Self> {
+        memory.check(table_bytes(length))?;
+        let table = make();
+        memory.ledger().claim(table_bytes(table.len()))?;
+        Ok(Self::allocate(tag::TABLE, memory, table))
+    }
+
+    #[inline]
+    fn pointer<T>(&self) -> *mut Counted<T> {
+        std::ptr::with_exposed_provenance_mut(self.bits.body as usize)
+    }
+
+    #[inline]
+    fn count(&self) -> Option<&Cell<usize>> {
+        // SAFETY: a heap value keeps its allocation alive, and all of those start alike.
+        self.is_heap().then(|| unsafe { &(*self.pointer::<()>()).count })
+    }
+
+    /// Whether a write would have to copy it first.
+    #[inline]
+    pub(crate) fn is_shared(&self) -> bool {
+        self.count().is_some_and(|count| count.get() > 1)
+    }
+
+    #[inline]
+    pub(crate) fn long_text(&self) -> Option<&Text> {
+        // SAFETY: the tag gives the type, and a shared allocation is never changed.
+        (self.tag() == tag::TEXT).then(|| unsafe { &(*self.pointer::<Text>()).content })
+    }
+
+    /// The elements of a list or a record.
+    #[inline]
+    pub(crate) fn items(&self) -> Option<&Items> {
+        // SAFETY: as for `long_text`.
+        matches!(self.tag(), tag::LIST | tag::RECORD).then(|| unsafe { &(*self.pointer::<Items>()).content })
+    }
+
+    #[inline]
+    pub(crate) fn list(&self) -> Option<&Flat<Value>> {
+        // SAFETY: as for `long_text`.
+        (self.tag() == tag::LIST).then(|| unsafe { &(*self.pointer::<Items>()).content.values })
+    }
+
+    #[inline]
+    pub(crate) fn table(&self) -> Option<&Table> {
+        // SAFETY: as for `long_text`.
+        (self.tag() == tag::TABLE).then(|| unsafe { &(*self.pointer::<Table>()).content })
+    }
+
+    /// # Safety
+    /// If `fits`, the allocation holds a `T`.
+    #[inline]
+    unsafe fn unique<T>(&mut self, fits: bool) -> Option<Unique<'_, T>> {
+        // SAFETY: this is the only reference to the allocation, and it is borrowed exclusively.
+        unsafe {
+            (fits && (*self.pointer::<T>()).count.get() == 1).then(|| {
+                let allocation = &mut *self.pointer::<T>();
+                Unique { content: &mut allocation.content, ledger: allocation.ledger.as_ref() }
+            })
+        }
+    }
+
+    #[inline]
+    pub(super) fn unique_text(&mut self) -> Option<Unique<'_, Text>> {
+        // SAFETY: the tag gives the type.
+        unsafe { self.unique(self.tag() == tag::TEXT) }
+    }
+
+    #[inline]
+    pub(super) fn unique_list(&mut self) -> Option<Unique<'_, Items>> {
+        // SAFETY: the tag gives the type.
+        unsafe { self.unique(self.tag() == tag::LIST) }
+    }
+
+    #[inline]
+    pub(super) fn unique_record(&mut self) -> Option<Unique<'_, Items>> {
+        // SAFETY: the tag gives the type.
+        unsafe { self.unique(self.tag() == tag::RECORD) }
+    }
+
+    #[inline]
+    pub(super) fn unique_table(&mut self) -> Option<Unique<'_, Table>> {
+        // SAFETY: the tag gives the type.
+        unsafe { self.unique(self.tag() == tag::TABLE) }
+    }
+
+    /// Lets go of the allocation, and says whether that was the last reference.
+    #[inline]
+    fn let_go(&self) -> bool {
+        self.count().is_some_and(|count| {
+            count.set(count.get() - 1);
+            count.get() == 0
+        })
+    }
+}
+
+fn table_bytes(length: usize) -> usize {
+    2 * HEADER_BYTES + length * ENTRY_BYTES
+}
+
+impl Clone for Value {
+    #[inline]
+    fn clone(&self) -> Self {
+        if let Some(count) = self.count() {
+            count.set(count.get() + 1);
+        }
+        Self { bits: self.bits, thread: PhantomData }
+    }
+}
+
+impl Drop for Value {
+    #[inline]
+    fn drop(&mut self) {
+        if self.let_go() {
+            // SAFETY: that was the last reference.
+            unsafe { destroy(self.bits.head, self.bits.body) }
+        }
+    }
+}
+
+/// Frees an allocation and all that only it held, without recursion, since arrays can nest to any
+/// depth.
+///
+/// # Safety
+/// These are the bits of a heap value whose count has just reached zero.
+#[inline(never)]
+pub(crate) unsafe extern "C" fn destroy(head: u64, body: u64) {
+    let mut orphans = Vec::new();
+    let mut next = Some(Plain { head, body });
+    while let Some(bits) = next {
+        // SAFETY: only bits whose count has reached zero get here, once each.
+        unsafe {
+            free(bits, |part| {
+                let part = std::mem::ManuallyDrop::new(part);
+                if part.let_go() {
+                    orphans.push(part.bits);
+                }
+            });
+        }
+        next = orphans.pop();
+    }
+}
+
+/// # Safety
+/// As for [`destroy`].
+#[inline]
+unsafe fn free(bits: Plain, mut let_go: impl FnMut(Value)) {
+    let pointer = std::ptr::with_exposed_provenance_mut::<Counted<()>>(bits.body as usize);
+    // SAFETY: the tag gives the type of the box, which nothing else points to. Its bytes keep the
+    // ledger alive until they are released.
+    unsafe {
+        let ledger = (*pointer).ledger;
+        let bytes = match bits.tag() {
+            tag::TEXT => HEADER_BYTES + Box::from_raw(pointer.cast::<Counted<Text>>()).content.bytes.len(),
+            tag::TABLE => {
+                let table = Box::from_raw(pointer.cast::<Counted<Table>>()).content;
+                let bytes = table_bytes(table.len());
+                table.dismantle(let_go);
+                bytes
+            }
+            _ => {
+                let mut array = Box::from_raw(pointer.cast::<Counted<Items>>());
+                let bytes = HEADER_BYTES + array.content.values.len() * ELEMENT_BYTES;
+                while let Some(value) = array.content.values.pop() {
+                    let_go(value);
+                }
+                ledger.as_ref().recycle(array);
+                bytes
+            }
+        };
+        ledger.as_ref().release(bytes);
+        Ledger::leave(ledger);
+    }
+}

@@ -1,0 +1,159 @@
+//! Keys: the one form that all spellings of a key share, and their hashes.
+
+use std::hash::{BuildHasher, Hasher};
+use std::sync::LazyLock;
+
+use super::{Kind, Plain, Point, SHORT_BYTES, Value, tag};
+use crate::{Account, Fault, FaultKind, Outcome, text};
+
+const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
+const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+
+/// Nothing that a script can observe depends on a hash, so the seed is free to be secret, and
+/// then no script can choose keys that collide.
+static SECRET: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Seed([u64; 2]);
+
+/// A key in its one form, with the bits that it is hashed and matched by.
+pub(crate) struct Key {
+    pub(crate) value: Value,
+    /// Short text in lower case, or else the value's own bits.
+    pub(crate) folded: Plain,
+}
+
+impl Key {
+    /// Charges for long text, which will be hashed and compared.
+    #[inline]
+    pub(crate) fn new(value: &Value, account: &mut Account) -> Outcome<Self> {
+        match Self::simple(value) {
+            Some(key) => Ok(key),
+            None => Self::converted(value, account),
+        }
+    }
+
+    /// The key, if the value is already one and is not on the heap.
+    #[inline]
+    pub(crate) fn simple(value: &Value) -> Option<Self> {
+        match value.tag() {
+            tag::INTEGER | tag::POINT | tag::OBJECT | tag::EMPTY => Some(Self::stored(&value.bits.into())),
+            tag::SHORT if !is_numeric(value.bits) => Some(Self::stored(&value.bits.into())),
+            _ => None,
+        }
+    }
+
+    /// From a value that an array already holds as a key.
+    #[inline]
+    pub(crate) fn stored(value: &Value) -> Self {
+        Self { value: value.clone(), folded: if value.tag() == tag::SHORT { fold(value.bits) } else { value.bits } }
+    }
+
+    #[inline(never)]
+    fn converted(value: &Value, account: &mut Account) -> Outcome<Self> {
+        let key = match value.kind() {
+            Kind::Number(number) if number.fract() == 0.0 => number.into(),
+            Kind::Number(number) => {
+                let number = text::describe_number(number);
+                return Err(Fault::new(FaultKind::BadKey, format!("{number} cannot be a key, as it is not a whole number")));
+            }
+            Kind::Boolean(flag) => Plain::text(text::boolean(flag)).into(),
+            Kind::Text(spelling) => {
+                account.charge_scan(spelling.len())?;
+                spelt(spelling).map_or_else(|| value.clone(), Value::from)
+            }
+            Kind::Array(_) => return Err(Fault::new(FaultKind::BadKey, "an array cannot be a key")),
+            Kind::Empty | Kind::Point(_) | Kind::Object(_) => value.clone(),
+        };
+        Ok(Self::stored(&key))
+    }
+
+    #[inline]
+    pub(crate) fn matches(&self, stored: &Value) -> bool {
+        stored.bits == self.value.bits || (stored.tag() >= tag::SHORT && self.matches_text(stored))
+    }
+
+    fn matches_text(&self, stored: &Value) -> bool {
+        match (self.value.long_text(), stored.long_text()) {
+            (Some(own), Some(other)) => text::equal(own.as_str(), other.as_str()),
+            _ => stored.tag() == tag::SHORT && fold(stored.bits) == self.folded,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn hash(&self, Seed(seed): Seed) -> u64 {
+        if let Some(text) = self.value.long_text() {
+            return hash_long(text.as_str());
+        }
+        let product = |left: u64, right: u64| {
+            let product = u128::from(left) * u128::from(right);
+            product as u64 ^ (product >> 64) as u64
+        };
+        // One round leaves patterns among keys that count up, for some seeds.
+        product(product(self.folded.head ^ seed[0], self.folded.body ^ seed[1]), 0x9e37_79b9_7f4a_7c15)
+    }
+}
+
+impl Default for Seed {
+    fn default() -> Self {
+        static SEED: LazyLock<Seed> = LazyLock::new(|| Seed([SECRET.hash_one(1_u8), SECRET.hash_one(2_u8)]));
+        *SEED
+    }
+}
+
+#[inline(never)]
+fn hash_long(long: &str) -> u64 {
+    let mut hasher = SECRET.build_hasher();
+    long.chars().for_each(|character| hasher.write_u32(text::fold(character).into()));
+    hasher.finish()
+}
+
+#[inline]
+pub(super) fn is_ascii(short: Plain) -> bool {
+    (short.head | short.body) & HIGH_BITS == 0
+}
+
+/// Whether short text has only digits, minus signs and commas, and so may spell a number or a
+/// point. The few other characters in that range, `.` and `/`, merely take the slow road.
+#[inline]
+fn is_numeric(short: Plain) -> bool {
+    let outside = |word: u64| {
+        let low = word & !HIGH_BITS;
+        let at_least = |byte: u8| low + EACH_BYTE * u64::from(0x80 - byte);
+        (word | at_least(b'9' + 1) | (at_least(1) & !at_least(b','))) & HIGH_BITS
+    };
+    outside(short.head >> 16) | outside(short.body) == 0
+}
+
+/// Short text in lower case. The tag and the length are not letters, so they pass through.
+#[inline]
+pub(crate) fn fold(short: Plain) -> Plain {
+    if !is_ascii(short) {
+        return fold_slowly(short);
+    }
+    let lower = |word: u64| {
+        let at_least = |byte: u8| word + EACH_BYTE * u64::from(0x80 - byte);
+        word | (at_least(b'A') & !at_least(b'Z' + 1) & HIGH_BITS) >> 2
+    };
+    Plain { head: lower(short.head), body: lower(short.body) }
+}
+
+#[cold]
+fn fold_slowly(short: Plain) -> Plain {
+    let mut folded = String::with_capacity(SHORT_BYTES);
+    folded.extend(short.as_text().unwrap_or_default().chars().map(text::fold));
+    Plain::text(&folded).unwrap_or(short)
+}
+
+/// The whole number or point that this is exactly the text of.
+fn spelt(spelling: &str) -> Option<Plain> {
+    match spelling.split_once(',') {
+        Some((x, y)) => Some(Point { x: whole(x)?.try_into().ok()?, y: whole(y)?.try_into().ok()? }.into()),
+        None => whole(spelling).filter(|&number| number as f64 as i128 == i128::from(number)).map(Plain::from),
+    }
+}
+
+fn whole(spelling: &str) -> Option<i64> {
+    let first = spelling.strip_prefix('-').unwrap_or(spelling).bytes().next()?;
+    if matches!(first, b'1'..=b'9') || spelling == "0" { spelling.parse().ok() } else { None }
+}

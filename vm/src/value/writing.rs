@@ -1,0 +1,241 @@
+//! Making and changing text and arrays. A value that is shared is copied first, and that is paid
+//! for.
+
+use super::heap::{Items, Unique};
+use super::key::Key;
+use super::table::Table;
+use super::{Array, Memory, Plain, SCALE, Value, tag};
+use crate::limits::{ELEMENT_BYTES, ENTRY_BYTES};
+use crate::{Account, Fault, FaultKind, Outcome};
+
+/// Elements of a list that one op copies.
+const ELEMENTS_COPIED: usize = 2;
+/// Ops for moving one element into a table.
+const ENTRY_PRICE: usize = 2;
+
+impl Account {
+    #[inline]
+    pub fn new_text(&mut self, text: &str) -> Outcome<Value> {
+        self.new_text_with(text.len(), || text.to_owned(), Plain::text(text))
+    }
+
+    /// As [`Self::new_text`], but keeping the allocation.
+    pub fn new_string(&mut self, mut text: String) -> Outcome<Value> {
+        let short = Plain::text(&text);
+        text.shrink_to(2 * text.len());
+        self.new_text_with(text.len(), || text, short)
+    }
+
+    #[inline]
+    fn new_text_with(&mut self, length: usize, make: impl FnOnce() -> String, short: Option<Plain>) -> Outcome<Value> {
+        if let Some(short) = short {
+            return Ok(short.into());
+        }
+        // Allocating costs about as much as copying a few dozen bytes.
+        self.charge(2 + length / crate::limits::BYTES_COPIED)?;
+        Value::new_long_text(&self.memory, length, make)
+    }
+
+    /// A list of these elements, or `empty` if there are none.
+    pub fn new_list<I>(&mut self, elements: I) -> Outcome<Value>
+    where
+        I: IntoIterator<Item: Into<Value>, IntoIter: ExactSizeIterator>,
+    {
+        let mut elements = elements.into_iter();
+        if elements.len() == 0 {
+            return Ok(Value::EMPTY);
+        }
+        self.charge(elements.len() / ELEMENTS_COPIED)?;
+        Value::new_items(&self.memory, None, elements.len(), |_| elements.next().map(Into::into).unwrap_or_default())
+    }
+}
+
+impl Value {
+    /// `put value into self[key]`
+    pub fn insert(&mut self, key: &Value, value: Value, account: &mut Account) -> Outcome<()> {
+        *self.element_mut(Key::new(key, account)?, account)? = value;
+        Ok(())
+    }
+
+    /// `append value to self`
+    #[inline]
+    pub fn append(&mut self, value: Value, account: &mut Account) -> Outcome<()> {
+        let highest = match self.table() {
+            Some(table) => table.highest().map_or(0, |scaled| scaled >> SCALE),
+            None => self.list().map_or(0, |list| list.len() as i64),
+        };
+        let key = Value::from(highest + 1);
+        if key.as_scaled().is_none() {
+            return Err(Fault::new(FaultKind::BadKey, "there is no whole number after this array's highest key"));
+        }
+        *self.element_mut(Key::stored(&key), account)? = value;
+        Ok(())
+    }
+
+    /// The element at a key, which is added if it is missing.
+    pub(crate) fn element_mut(&mut self, key: Key, account: &mut Account) -> Outcome<&mut Value> {
+        let array = self.subscripted()?;
+        let found = array.find(&key);
+        let continues_list = (self.is_empty() || self.tag() == tag::LIST)
+            && key.value.as_scaled() == Some((array.len() as i64 + 1) << SCALE);
+        if self.is_empty() && continues_list {
+            *self = Value::new_items(&account.memory, None, 1, |_| Value::EMPTY)?;
+            return Ok(self.unshared_at(0));
+        }
+        if self.is_empty() {
+            *self = Value::new_table(&account.memory, 1, || {
+                let mut table = Table::default();
+                table.push(key, Value::EMPTY);
+                table
+            })?;
+            return Ok(self.unshared_at(0));
+        }
+        if found.is_none() && !continues_list {
+            self.become_table(account)?;
+        }
+        self.unshare(account)?;
+        let position = match found {
+            Some(position) => position,
+            None => self.push(key)?,
+        };
+        Ok(self.unshared_at(position))
+    }
+
+    /// The element at a key if it is there, with this array made ready for it to change.
+    pub(crate) fn existing_mut(&mut self, key: &Key, account: &mut Account) -> Outcome<Option<&mut Value>> {
+        let Some(position) = self.subscripted()?.find(key) else { return Ok(None) };
+        self.unshare(account)?;
+        Ok(Some(self.unshared_at(position)))
+    }
+
+    /// `delete self[key]`
+    pub(crate) fn remove(&mut self, key: &Key, account: &mut Account) -> Outcome<()> {
+        let array = self.subscripted()?;
+        let Some(position) = array.find(key) else { return Ok(()) };
+        if array.len() == 1 {
+            *self = Value::EMPTY;
+            return Ok(());
+        }
+        if self.tag() != tag::LIST || position + 1 != array.len() {
+            self.become_table(account)?;
+        }
+        self.unshare(account)?;
+        if let Some(Unique { content: table, ledger }) = self.unique_table() {
+            table.remove(key, position);
+            ledger.release(ENTRY_BYTES);
+        } else if let Some(Unique { content: Items { values, .. }, ledger }) = self.unique_list() {
+            values.pop();
+            if values.capacity() > 4 * values.len() + 64 {
+                values.edit(|values| values.shrink_to(2 * values.len()));
+            }
+            ledger.release(ELEMENT_BYTES);
+        }
+        Ok(())
+    }
+
+    /// Adds to long text that is not shared, and says whether this is such text.
+    pub(crate) fn extend_in_place(&mut self, more: &str, account: &mut Account) -> Outcome<bool> {
+        let Some(Unique { content: text, ledger }) = self.unique_text() else { return Ok(false) };
+        account.charge_copy(more.len())?;
+        ledger.claim(more.len())?;
+        text.ascii &= more.is_ascii();
+        text.bytes.edit(|bytes| bytes.extend_from_slice(more.as_bytes()));
+        Ok(true)
+    }
+
+    /// The element at a key, if it can be changed with no copying, growing or charge.
+    #[inline]
+    pub(crate) fn ready_mut(&mut self, key: &Key) -> Option<&mut Value> {
+        let position = Array::of(self).find(key).filter(|_| !self.is_shared())?;
+        Some(self.unshared_at(position))
+    }
+
+    /// As [`Self::ready_mut`], for a list and a scaled integer.
+    #[inline]
+    pub(crate) fn ready_in_list(&mut self, scaled: i64) -> Option<&mut Value> {
+        self.unique_list()?.content.values.get_mut((scaled >> SCALE).wrapping_sub(1) as usize)
+    }
+
+    /// Adds an empty element to the end of a list that is not shared, if memory allows.
+    #[inline]
+    pub(crate) fn ready_after_list(&mut self) -> Option<&mut Value> {
+        let Unique { content: Items { values, .. }, ledger } = self.unique_list()?;
+        ledger.claim(ELEMENT_BYTES).ok()?;
+        values.push(Value::EMPTY);
+        values.last_mut()
+    }
+
+    #[inline]
+    pub(crate) fn subscripted(&self) -> Outcome<Array<'_>> {
+        self.as_array().ok_or_else(|| {
+            let value = crate::operations::describe_alone(self);
+            Fault::new(FaultKind::WrongType, format!("{value} is not an array, so it has no elements"))
+        })
+    }
+
+    /// Adds a key with an empty element to an array that is not shared and has a place for it.
+    fn push(&mut self, key: Key) -> Outcome<usize> {
+        if let Some(Unique { content: table, ledger }) = self.unique_table() {
+            ledger.claim(ENTRY_BYTES)?;
+            return Ok(table.push(key, Value::EMPTY));
+        }
+        let Unique { content: Items { values, .. }, ledger } = self.unique_list().expect("the array was made ready");
+        ledger.claim(ELEMENT_BYTES)?;
+        values.push(Value::EMPTY);
+        Ok(values.len() - 1)
+    }
+
+    #[inline]
+    fn unshared_at(&mut self, position: usize) -> &mut Value {
+        let element = match self.tag() {
+            tag::LIST => self.unique_list().map(|list| &mut list.content.values[position]),
+            tag::RECORD => self.unique_record().map(|record| &mut record.content.values[position]),
+            _ => self.unique_table().map(|table| &mut table.content.entries[position].value),
+        };
+        element.expect("the array was made ready")
+    }
+
+    /// Makes this the only reference to its array. Elements keep their positions.
+    #[inline]
+    fn unshare(&mut self, account: &mut Account) -> Outcome<()> {
+        if self.is_shared() {
+            *self = self.copy(account)?;
+        }
+        Ok(())
+    }
+
+    fn copy(&self, account: &mut Account) -> Outcome<Self> {
+        if let Some(table) = self.table() {
+            account.charge(4 + table.len())?;
+            return Value::new_table(&account.memory, table.len(), || table.clone());
+        }
+        let Some(items) = self.items() else { return Ok(self.clone()) };
+        account.charge(1 + items.values.len() / ELEMENTS_COPIED)?;
+        match items.shape().map(|shape| account.memory.ledger().shapes().element_offset(shape)) {
+            // The shape is another program's, which this ledger does not keep alive.
+            Some(None) => Array::of(self).to_table(&account.memory),
+            shape => Value::new_items(&account.memory, shape.flatten(), items.values.len(), |at| items.values[at].clone()),
+        }
+    }
+
+    /// Changes a list or record into a table. Elements keep their positions.
+    fn become_table(&mut self, account: &mut Account) -> Outcome<()> {
+        if let Some(items) = self.items() {
+            account.charge(4 + items.values.len() * ENTRY_PRICE)?;
+            *self = Array::of(self).to_table(&account.memory)?;
+        }
+        Ok(())
+    }
+}
+
+impl Array<'_> {
+    fn to_table(self, memory: &Memory) -> Outcome<Value> {
+        Value::new_table(memory, self.len(), || {
+            let mut table = Table::default();
+            for (key, value) in self.entries() {
+                table.push(Key::stored(&key), value.clone());
+            }
+            table
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! The declaration of a built-in word, which the parser, checker, editor, manual and machine share.
+
+use crate::bytecode::{Binary, Unary};
+use crate::{Context, Outcome, Value};
+
+/// Every word that a script can use without defining it.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    pub words: Vec<Word>,
+    /// A [`crate::Noun`] is a position in this list, which holds at most [`crate::NOUNS`] entries.
+    pub nouns: Vec<NounWord>,
+    /// The built-in classes, which take the lowest bits of a class mask in this order.
+    pub classes: Vec<ClassWord>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Word {
+    /// As the manual spells it. A command is named by its first word.
+    pub name: &'static str,
+    pub form: Form,
+    pub parameters: &'static [Parameter],
+    pub result: Type,
+    /// Ops charged with the straight run of source that the word stands in.
+    pub price: u32,
+    /// What the body charges on top of the price, as the manual says it, or nothing.
+    pub growth: &'static str,
+    pub manual: &'static str,
+    /// Statements, each followed by `--> text` where it prints.
+    pub example: &'static str,
+    pub body: Body,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `name(a, b)`, or `the name of a` with one argument.
+    Function,
+    /// `the name of X`, or `the name` if it has no parameter.
+    Property {
+        /// The nouns that have it, as a mask of [`crate::Noun::bit`].
+        nouns: u16,
+        /// The column of the view that holds it for every object, if one does.
+        field: Option<u8>,
+    },
+    /// `set the name of X to V`, whose parameters are X and V.
+    Setter,
+    /// A statement such as `move PIECES [by] DISTANCE unit|units DIRECTION`. Capitals name
+    /// parameters, brackets hold optional parts and a bar separates spellings. Its value becomes
+    /// `the result`.
+    Command(&'static str),
+    /// A word whose value is its own text. It has no body.
+    Constant,
+    /// Called only by code that the compiler generates.
+    Internal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub takes: Type,
+    pub presence: Presence,
+}
+
+/// An optional argument that is left out is not passed, so optional parameters come last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Required,
+    Optional,
+    /// One or more.
+    Repeated,
+}
+
+/// What the checker may assume of a value. The machine checks again as it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Any,
+    Number,
+    Text,
+    Boolean,
+    Point,
+    Array,
+    Object,
+    /// An object, a name, a group or a list of them.
+    Objects,
+    /// A point, or anything with a location.
+    Place,
+    /// The word for a kind of piece.
+    Kind,
+    Direction,
+    /// A declared class, written as a bare word and passed as the number of its bit.
+    Class,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Body {
+    /// Needs nothing from the world.
+    Pure(fn(&mut Context<'_>, &[Value]) -> Outcome<Value>),
+    /// Is this opcode.
+    Unary(Unary),
+    /// Is this opcode when it has two arguments, and otherwise calls the function.
+    Binary(Binary, fn(&mut Context<'_>, &[Value]) -> Outcome<Value>),
+    /// Is passed to [`crate::Host::call`] under this number.
+    Host(u16),
+    /// Hands its argument to whoever runs the machine: the `pause` opcode.
+    Pause,
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NounWord {
+    pub singular: &'static str,
+    pub plural: &'static str,
+    pub role: NounRole,
+    pub manual: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NounRole {
+    /// One kind of piece.
+    Kind,
+    /// Any piece.
+    Piece,
+    /// An object that `this` can name: a city or a region.
+    Site,
+    Group,
+    /// A point of the map, which has no roll and no index.
+    Cell,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ClassWord {
+    pub name: &'static str,
+    /// The nouns that it can describe, as a mask of [`crate::Noun::bit`].
+    pub nouns: u16,
+    pub manual: &'static str,
+}
+
+impl Word {
+    /// The name under which bytecode imports this word.
+    pub fn key(&self) -> String {
+        match self.form {
+            Form::Function | Form::Constant | Form::Internal => self.name.to_owned(),
+            Form::Property { .. } => format!("the {}", self.name),
+            Form::Setter => format!("set the {}", self.name),
+            Form::Command(pattern) => pattern.to_owned(),
+        }
+    }
+
+    /// How many arguments the body may be given. The verifier holds every call to this.
+    pub fn arity(&self) -> std::ops::RangeInclusive<usize> {
+        let count = |presence| self.parameters.iter().filter(|each| each.presence == presence).count();
+        let least = self.parameters.len() - count(Presence::Optional);
+        least..=if count(Presence::Repeated) > 0 { usize::MAX } else { self.parameters.len() }
+    }
+}
+
+impl Parameter {
+    pub const fn required(name: &'static str, takes: Type) -> Self {
+        Self { name, takes, presence: Presence::Required }
+    }
+
+    pub const fn optional(name: &'static str, takes: Type) -> Self {
+        Self { name, takes, presence: Presence::Optional }
+    }
+
+    pub const fn repeated(name: &'static str, takes: Type) -> Self {
+        Self { name, takes, presence: Presence::Repeated }
+    }
+}
