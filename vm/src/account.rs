@@ -31,7 +31,15 @@ const UNLIMITED: i64 = 1 << 60;
 impl Account {
     pub fn new(memory: Memory, random: Random) -> Self {
         let (options, variables) = Default::default();
-        Self { remaining: UNLIMITED, granted: UNLIMITED, spent_before: 0, memory, options, variables, random }
+        Self {
+            remaining: UNLIMITED,
+            granted: UNLIMITED,
+            spent_before: 0,
+            memory,
+            options,
+            variables,
+            random,
+        }
     }
 
     pub fn with<'a>(&'a mut self, view: &'a View) -> Context<'a> {
@@ -91,7 +99,10 @@ impl Account {
 
     #[cold]
     pub(crate) fn out_of_budget(&self) -> Fault {
-        Fault::new(FaultKind::OutOfBudget, format!("the budget of {} ops has run out", self.granted))
+        Fault::new(
+            FaultKind::OutOfBudget,
+            format!("the budget of {} ops has run out", self.granted),
+        )
     }
 
     pub fn memory(&self) -> &Memory {
@@ -123,7 +134,10 @@ impl Account {
     }
 
     pub fn number_format(&self) -> &str {
-        self.options[0].as_text().filter(|format| !format.is_empty()).unwrap_or(crate::text::DEFAULT_FORMAT)
+        self.options[0]
+            .as_text()
+            .filter(|format| !format.is_empty())
+            .unwrap_or(crate::text::DEFAULT_FORMAT)
     }
 
     pub fn item_delimiter(&self) -> &str {

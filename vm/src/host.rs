@@ -20,7 +20,12 @@ pub trait Host {
 
     /// Finds one object. Where there is none, this is `None` if `optional`, and otherwise an error
     /// that says what does exist. The machine answers plain sequence numbers from the view itself.
-    fn find(&mut self, account: &mut Account, reference: Reference<'_>, optional: bool) -> Outcome<Option<Handle>> {
+    fn find(
+        &mut self,
+        account: &mut Account,
+        reference: Reference<'_>,
+        optional: bool,
+    ) -> Outcome<Option<Handle>> {
         if optional { Ok(None) } else { Err(no_game()) }
     }
 
@@ -36,7 +41,12 @@ pub trait Host {
 
     /// Whether a value fits, where no owner means any. The machine answers for an object with no
     /// filters from the view itself.
-    fn fits(&mut self, account: &mut Account, candidate: &Value, query: Query<'_>) -> Outcome<bool> {
+    fn fits(
+        &mut self,
+        account: &mut Account,
+        candidate: &Value,
+        query: Query<'_>,
+    ) -> Outcome<bool> {
         Ok(false)
     }
 
@@ -72,7 +82,10 @@ pub struct Query<'a> {
 }
 
 fn no_game() -> Fault {
-    Fault::new(FaultKind::NotFound, "there is no game here, so there are no objects; give the script a world")
+    Fault::new(
+        FaultKind::NotFound,
+        "there is no game here, so there are no objects; give the script a world",
+    )
 }
 
 /// A host with no world, which keeps what is printed.

@@ -26,4 +26,6 @@ pub use self::program::Program;
 pub use self::random::Random;
 pub use self::value::{Array, Handle, Kind, Memory, Plain, Point, SHORT_BYTES, Value};
 pub use self::view::{Category, FIELDS, NOUNS, Noun, Owner, Roster, Row, View, When};
-pub use self::words::{Body, ClassWord, Form, NounRole, NounWord, Parameter, Presence, Type, Vocabulary, Word};
+pub use self::words::{
+    Body, ClassWord, Form, NounRole, NounWord, Parameter, Presence, Type, Vocabulary, Word,
+};

@@ -40,12 +40,15 @@ impl Program {
         let words = import(&bytecode.words, vocabulary)?;
         Verifier { bytecode: &bytecode, vocabulary, words: &words }.verify()?;
 
-        let mut shapes = Shapes { constants: &bytecode.constants, shapes: Vec::new(), numbers: BTreeMap::new() };
-        let literal_shapes = bytecode.shapes.iter().map(|keys| shapes.number(keys.iter().copied())).collect();
-        let constant_shapes = bytecode.constants.iter().enumerate().filter_map(|(position, constant)| {
-            let Constant::Table(entries) = constant else { return None };
-            Some((position, shapes.number(entries.iter().map(|&(key, _)| key))?))
-        });
+        let mut shapes =
+            Shapes { constants: &bytecode.constants, shapes: Vec::new(), numbers: BTreeMap::new() };
+        let literal_shapes =
+            bytecode.shapes.iter().map(|keys| shapes.number(keys.iter().copied())).collect();
+        let constant_shapes =
+            bytecode.constants.iter().enumerate().filter_map(|(position, constant)| {
+                let Constant::Table(entries) = constant else { return None };
+                Some((position, shapes.number(entries.iter().map(|&(key, _)| key))?))
+            });
         let mut linked = Linked {
             words,
             literal_shapes,
@@ -56,7 +59,9 @@ impl Program {
             bytecode,
             tiers: Tiers::default(),
         };
-        let constants = linked.constants().map_err(|fault| Invalid(format!("in a constant, {}", fault.message())))?;
+        let constants = linked
+            .constants()
+            .map_err(|fault| Invalid(format!("in a constant, {}", fault.message())))?;
         linked.plain_constants = constants.iter().map(Value::as_plain).collect();
         Ok(Self(Arc::new(linked)))
     }
@@ -75,13 +80,18 @@ impl Linked {
     /// Each machine has its own constants, as reference counts are not atomic. They do not count as
     /// the player's memory.
     pub(crate) fn constants(&self) -> Outcome<Vec<Value>> {
-        let mut account = Account::new(Memory::with_shapes(CONSTANT_BYTES, self.shapes.clone()), Random::new(0, 0));
+        let mut account = Account::new(
+            Memory::with_shapes(CONSTANT_BYTES, self.shapes.clone()),
+            Random::new(0, 0),
+        );
         account.grant(Some(CONSTANT_OPS));
         let mut values: Vec<Value> = Vec::with_capacity(self.bytecode.constants.len());
         for (position, constant) in self.bytecode.constants.iter().enumerate() {
             values.push(match (constant, self.constant_shapes.get(&position)) {
                 (Constant::Table(entries), Some(&shape)) => {
-                    Value::new_items(&account.memory, Some(shape), entries.len(), |at| values[entries[at].1.index()].clone())?
+                    Value::new_items(&account.memory, Some(shape), entries.len(), |at| {
+                        values[entries[at].1.index()].clone()
+                    })?
                 }
                 _ => constant.to_value(&values, &mut account)?,
             });
@@ -91,8 +101,11 @@ impl Linked {
 }
 
 fn import(keys: &[String], vocabulary: &Vocabulary) -> Result<Vec<Word>, Invalid> {
-    let known: BTreeMap<String, &Word> = vocabulary.words.iter().map(|word| (word.key(), word)).collect();
-    let unknown = |key: &String| Invalid(format!("it uses {key:?}, which this version of Muster does not have"));
+    let known: BTreeMap<String, &Word> =
+        vocabulary.words.iter().map(|word| (word.key(), word)).collect();
+    let unknown = |key: &String| {
+        Invalid(format!("it uses {key:?}, which this version of Muster does not have"))
+    };
     keys.iter().map(|key| known.get(key).map(|&&word| word).ok_or_else(|| unknown(key))).collect()
 }
 
@@ -109,13 +122,23 @@ impl Shapes<'_> {
             return None;
         }
         let constants = self.constants;
-        let spelling = |key: ConstantId| if let Constant::Text(text) = &constants[key.index()] { Some(text.as_str()) } else { None };
+        let spelling = |key: ConstantId| {
+            if let Constant::Text(text) = &constants[key.index()] {
+                Some(text.as_str())
+            } else {
+                None
+            }
+        };
         let spellings: Vec<&str> = keys.map(spelling).collect::<Option<_>>()?;
         if let Some(&number) = self.numbers.get(&spellings) {
             return Some(number);
         }
-        let keys: Vec<Plain> = spellings.iter().map(|spelling| Plain::text(spelling)).collect::<Option<_>>()?;
-        let folded: Vec<Plain> = keys.iter().map(|&key| Some(Key::simple(&key.into())?.folded)).collect::<Option<_>>()?;
+        let keys: Vec<Plain> =
+            spellings.iter().map(|spelling| Plain::text(spelling)).collect::<Option<_>>()?;
+        let folded: Vec<Plain> = keys
+            .iter()
+            .map(|&key| Some(Key::simple(&key.into())?.folded))
+            .collect::<Option<_>>()?;
         if folded.iter().enumerate().any(|(position, key)| folded[..position].contains(key)) {
             return None;
         }

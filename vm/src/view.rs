@@ -136,14 +136,19 @@ impl Roster {
 
     /// The list, if it has been built and so must be kept up.
     #[inline]
-    pub fn members_mut(&mut self, container: Handle, category: Category) -> Option<&mut Flat<Handle>> {
+    pub fn members_mut(
+        &mut self,
+        container: Handle,
+        category: Category,
+    ) -> Option<&mut Flat<Handle>> {
         let list = self.find(container, category)?;
         Some(&mut self.lists[list])
     }
 
     /// Makes the list present and empty, for the caller to fill.
     pub fn build(&mut self, container: Handle, category: Category) -> &mut Flat<Handle> {
-        let list = self.find(container, category).unwrap_or_else(|| self.enter(container, category));
+        let list =
+            self.find(container, category).unwrap_or_else(|| self.enter(container, category));
         self.lists[list].edit(Vec::clear);
         &mut self.lists[list]
     }

@@ -147,7 +147,8 @@ impl Word {
 
     /// How many arguments the body may be given. The verifier holds every call to this.
     pub fn arity(&self) -> std::ops::RangeInclusive<usize> {
-        let count = |presence| self.parameters.iter().filter(|each| each.presence == presence).count();
+        let count =
+            |presence| self.parameters.iter().filter(|each| each.presence == presence).count();
         let least = self.parameters.len() - count(Presence::Optional);
         least..=if count(Presence::Repeated) > 0 { usize::MAX } else { self.parameters.len() }
     }

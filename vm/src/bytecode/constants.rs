@@ -31,13 +31,19 @@ impl Bytecode {
         let mut add = |part: &Value| self.add_part(part, added);
         let constant = match value.kind() {
             Kind::Empty => Constant::Text(String::new()),
-            Kind::Number(number) => Constant::Number(if number.is_nan() { f64::NAN } else { number }),
+            Kind::Number(number) => {
+                Constant::Number(if number.is_nan() { f64::NAN } else { number })
+            }
             Kind::Boolean(flag) => Constant::Boolean(flag),
             Kind::Point(point) => Constant::Point(point),
             Kind::Object(_) => Constant::Player,
             Kind::Text(text) => Constant::Text(text.to_owned()),
-            Kind::Array(array) if array.is_list() => Constant::List(array.values().map(add).collect()),
-            Kind::Array(array) => Constant::Table(array.entries().map(|(key, value)| (add(&key), add(value))).collect()),
+            Kind::Array(array) if array.is_list() => {
+                Constant::List(array.values().map(add).collect())
+            }
+            Kind::Array(array) => Constant::Table(
+                array.entries().map(|(key, value)| (add(&key), add(value))).collect(),
+            ),
         };
         let id = ConstantId(self.constants.len() as u32);
         self.constants.push(constant);
@@ -57,10 +63,16 @@ impl Constant {
             Self::Boolean(flag) => Ok((*flag).into()),
             Self::Point(point) => Ok((*point).into()),
             Self::Player => Ok(Handle::PLAYER.into()),
-            Self::List(elements) => account.new_list(elements.iter().map(|element| earlier[element.index()].clone())),
-            Self::Table(entries) => entries.iter().try_fold(Value::EMPTY, |mut table, (key, value)| {
-                table.insert(&earlier[key.index()], earlier[value.index()].clone(), account).map(|()| table)
-            }),
+            Self::List(elements) => {
+                account.new_list(elements.iter().map(|element| earlier[element.index()].clone()))
+            }
+            Self::Table(entries) => {
+                entries.iter().try_fold(Value::EMPTY, |mut table, (key, value)| {
+                    table
+                        .insert(&earlier[key.index()], earlier[value.index()].clone(), account)
+                        .map(|()| table)
+                })
+            }
         }
     }
 }

@@ -53,18 +53,29 @@ impl Listing<'_> {
             }
             shown = line;
             let operands = self.operands(handler, op);
-            writeln!(self.out, "{}", format!("        {position:4}  {:12} {operands}", op.name()).trim_end())?;
+            writeln!(
+                self.out,
+                "{}",
+                format!("        {position:4}  {:12} {operands}", op.name()).trim_end()
+            )?;
         }
         for catch in &handler.catches {
             let (start, end, target) = (catch.start.0, catch.end.0, catch.target.0);
-            writeln!(self.out, "        {} {start}..{end} -> {target}", if catch.finally { "finally" } else { "catch" })?;
+            writeln!(
+                self.out,
+                "        {} {start}..{end} -> {target}",
+                if catch.finally { "finally" } else { "catch" }
+            )?;
         }
         Ok(())
     }
 
     fn line(&self, span: Span) -> Option<(usize, usize)> {
         let starts = self.lines.get(span.file as usize)?;
-        Some((span.file as usize, starts.partition_point(|&start| start <= span.start as usize) - 1))
+        Some((
+            span.file as usize,
+            starts.partition_point(|&start| start <= span.start as usize) - 1,
+        ))
     }
 
     fn operands(&self, handler: &Handler, op: &Op) -> String {
@@ -91,7 +102,9 @@ impl Listing<'_> {
         match part {
             Part::Reads(at) | Part::Writes(at) | Part::Changes(at) => register(at),
             Part::Consumes(at) => register(at) + "!",
-            Part::Global(global) | Part::ChangesGlobal(global) => format!("${}", clipped(&bytecode.globals[global.index()])),
+            Part::Global(global) | Part::ChangesGlobal(global) => {
+                format!("${}", clipped(&bytecode.globals[global.index()]))
+            }
             Part::Constant(constant) => constant_text(&bytecode.constants[constant.index()]),
             Part::Handler(handler) => clipped(&bytecode.handlers[handler.index()].name).to_owned(),
             Part::Word(word) => format!("<{}>", bytecode.words[word.index()]),
@@ -101,7 +114,8 @@ impl Listing<'_> {
             Part::Target(target) => target.0.to_string(),
             Part::Noun(noun) => self.vocabulary.nouns[usize::from(noun.0)].singular.to_owned(),
             Part::Classes(mask) => {
-                let classes = bytecode.classes.iter().enumerate().filter(|&(bit, _)| mask >> bit & 1 != 0);
+                let classes =
+                    bytecode.classes.iter().enumerate().filter(|&(bit, _)| mask >> bit & 1 != 0);
                 classes.map(|(_, class)| clipped(&class.name)).collect::<Vec<_>>().join(" ")
             }
             Part::Text(text) => text.to_owned(),

@@ -15,8 +15,10 @@ pub(crate) struct Liveness {
 impl Liveness {
     pub(crate) fn new(handler: &Handler) -> Self {
         let words = usize::from(handler.registers).div_ceil(64).max(1);
-        let covered: usize = handler.catches.iter().map(|catch| catch.end.index() - catch.start.index()).sum();
-        let passes = WORK_FOR_EACH_OP * handler.code.len() / ((handler.code.len() + covered) * words);
+        let covered: usize =
+            handler.catches.iter().map(|catch| catch.end.index() - catch.start.index()).sum();
+        let passes =
+            WORK_FOR_EACH_OP * handler.code.len() / ((handler.code.len() + covered) * words);
         let mut sets = vec![0; handler.code.len() * words];
         let settled = (0..passes).any(|_| !spread(handler, &mut sets, words));
         Self { words, sets: settled.then_some(sets) }
@@ -24,11 +26,18 @@ impl Liveness {
 
     /// Whether the register may be read at or after this opcode, before it is written.
     pub(crate) fn is_live(&self, position: usize, register: Register) -> bool {
-        self.sets.as_ref().is_none_or(|sets| sets[position * self.words + register.index() / 64] & bit(register) != 0)
+        self.sets.as_ref().is_none_or(|sets| {
+            sets[position * self.words + register.index() / 64] & bit(register) != 0
+        })
     }
 
     /// Whether anything may see what this opcode leaves in the register.
-    pub(crate) fn is_live_after(&self, handler: &Handler, position: usize, register: Register) -> bool {
+    pub(crate) fn is_live_after(
+        &self,
+        handler: &Handler,
+        position: usize,
+        register: Register,
+    ) -> bool {
         successors(&handler.code[position], position).any(|next| self.is_live(next, register))
     }
 }
@@ -38,22 +47,30 @@ fn bit(register: Register) -> u64 {
 }
 
 fn successors(op: &Op, position: usize) -> impl Iterator<Item = usize> {
-    op.continues().then_some(position + 1).into_iter().chain(op.target().map(|target| target.index()))
+    op.continues()
+        .then_some(position + 1)
+        .into_iter()
+        .chain(op.target().map(|target| target.index()))
 }
 
 /// The registers that can be read wherever the handler stops, or by any operation on text.
 fn always_live(handler: &Handler, words: usize) -> Vec<u64> {
-    let lent = (0..).zip(&handler.parameters).filter(|&(_, &lent)| lent).map(|(register, _)| register);
+    let lent =
+        (0..).zip(&handler.parameters).filter(|&(_, &lent)| lent).map(|(register, _)| register);
     let options = handler.options.into_iter().flat_map(|first| [first.0, first.0 + 1]);
     let mut set = vec![0; words];
-    lent.chain(options).map(Register).for_each(|register| set[register.index() / 64] |= bit(register));
+    lent.chain(options)
+        .map(Register)
+        .for_each(|register| set[register.index() / 64] |= bit(register));
     set
 }
 
 /// One backward pass. Says whether it changed anything.
 fn spread(handler: &Handler, sets: &mut [u64], words: usize) -> bool {
     let (always, mut live, mut changed) = (always_live(handler, words), vec![0; words], false);
-    let add = |into: &mut [u64], from: &[u64]| into.iter_mut().zip(from).for_each(|(into, from)| *into |= from);
+    let add = |into: &mut [u64], from: &[u64]| {
+        into.iter_mut().zip(from).for_each(|(into, from)| *into |= from)
+    };
     let mut raise = |sets: &mut [u64], position: usize, live: &[u64]| {
         let set = &mut sets[position * words..][..words];
         changed |= set.iter().zip(live).any(|(known, live)| live & !known != 0);
@@ -72,7 +89,8 @@ fn spread(handler: &Handler, sets: &mut [u64], words: usize) -> bool {
             add(&mut live, &sets[target.index() * words..]);
         }
         op.parts(|part| {
-            if let Part::Reads(register) | Part::Consumes(register) | Part::Changes(register) = part {
+            if let Part::Reads(register) | Part::Consumes(register) | Part::Changes(register) = part
+            {
                 live[register.index() / 64] |= bit(register);
             }
         });

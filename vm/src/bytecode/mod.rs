@@ -61,7 +61,9 @@ pub struct Handler {
 }
 
 /// A range of bytes in one of [`Bytecode::files`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Span {
     pub file: u32,
     pub start: u32,

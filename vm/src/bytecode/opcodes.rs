@@ -154,7 +154,11 @@ impl Op {
     pub fn continues(&self) -> bool {
         !matches!(
             self,
-            Self::Jump { .. } | Self::Return { .. } | Self::Throw { .. } | Self::Rethrow { .. } | Self::ExitToTop {}
+            Self::Jump { .. }
+                | Self::Return { .. }
+                | Self::Throw { .. }
+                | Self::Rethrow { .. }
+                | Self::ExitToTop {}
         )
     }
 

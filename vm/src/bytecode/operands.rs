@@ -325,7 +325,9 @@ impl Source {
 impl Selector {
     /// The member list that holds exactly what this selects, if there is one.
     pub fn category(self) -> Option<crate::Category> {
-        self.noun.filter(|_| self.classes == 0).map(|noun| crate::Category { owner: self.owner, noun })
+        self.noun
+            .filter(|_| self.classes == 0)
+            .map(|noun| crate::Category { owner: self.owner, noun })
     }
 }
 

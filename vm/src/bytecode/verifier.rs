@@ -32,29 +32,63 @@ impl Verifier<'_> {
     pub(crate) fn verify(&self) -> Verdict {
         self.tables()?;
         self.bytecode.handlers.iter().enumerate().try_for_each(|(number, handler)| {
-            self.handler(handler).map_err(|problem| Invalid(format!("in handler {number}, {problem}")))
+            self.handler(handler)
+                .map_err(|problem| Invalid(format!("in handler {number}, {problem}")))
         })
     }
 
     fn tables(&self) -> Verdict {
-        let Bytecode { handlers, entries, constants, shapes, globals, object_variables, classes, receivers, .. } = self.bytecode;
-        require(globals.len().max(object_variables.len()) <= limits::VARIABLES, "there are too many variables")?;
+        let Bytecode {
+            handlers,
+            entries,
+            constants,
+            shapes,
+            globals,
+            object_variables,
+            classes,
+            receivers,
+            ..
+        } = self.bytecode;
+        require(
+            globals.len().max(object_variables.len()) <= limits::VARIABLES,
+            "there are too many variables",
+        )?;
         require(globals.len() + constants.len() < 1 << 26, "there are too many constants")?;
-        require(entries.iter().all(|(_, entry)| entry.index() < handlers.len()), "an entry has no handler")?;
-        require(shapes.iter().flatten().all(|key| key.index() < constants.len()), "a record's key is missing")?;
+        require(
+            entries.iter().all(|(_, entry)| entry.index() < handlers.len()),
+            "an entry has no handler",
+        )?;
+        require(
+            shapes.iter().flatten().all(|key| key.index() < constants.len()),
+            "a record's key is missing",
+        )?;
         require(classes.len() <= 64, "there are too many classes")?;
-        require(classes.iter().all(|class| self.are_classes(class.lineage)), "a class has a missing ancestor")?;
-        require(receivers.iter().all(|receiver| self.is_receiver(receiver)), "a receiver has a missing noun or class")?;
+        require(
+            classes.iter().all(|class| self.are_classes(class.lineage)),
+            "a class has a missing ancestor",
+        )?;
+        require(
+            receivers.iter().all(|receiver| self.is_receiver(receiver)),
+            "a receiver has a missing noun or class",
+        )?;
         let is_ordered = |(position, constant): (usize, &Constant)| match constant {
             Constant::List(elements) => elements.iter().all(|element| element.index() < position),
-            Constant::Table(entries) => entries.iter().all(|(key, value)| key.max(value).index() < position),
+            Constant::Table(entries) => {
+                entries.iter().all(|(key, value)| key.max(value).index() < position)
+            }
             _ => true,
         };
-        require(constants.iter().enumerate().all(is_ordered), "a constant comes before one of its parts")
+        require(
+            constants.iter().enumerate().all(is_ordered),
+            "a constant comes before one of its parts",
+        )
     }
 
     fn is_receiver(&self, receiver: &Receiver) -> bool {
-        let is_selector = |selector: &Selector| self.are_classes(selector.classes) && selector.noun.is_none_or(|noun| self.is_noun(noun));
+        let is_selector = |selector: &Selector| {
+            self.are_classes(selector.classes)
+                && selector.noun.is_none_or(|noun| self.is_noun(noun))
+        };
         receiver.contact.iter().all(|contact| is_selector(&contact.selector))
             && match &receiver.scope {
                 Scope::Named(noun, _) => noun.is_none_or(|noun| self.is_noun(noun)),
@@ -73,19 +107,45 @@ impl Verifier<'_> {
 
     fn is_span(&self, span: Span) -> bool {
         let file = self.bytecode.files.get(span.file as usize);
-        span == Span::default() || file.is_some_and(|file| file.text.get(span.start as usize..span.end as usize).is_some())
+        span == Span::default()
+            || file
+                .is_some_and(|file| file.text.get(span.start as usize..span.end as usize).is_some())
     }
 
     fn handler(&self, handler: &Handler) -> Verdict {
         let Handler { code, spans, parameters, shares, .. } = handler;
         let registers = usize::from(handler.registers);
-        require(registers <= limits::REGISTERS && parameters.len() <= registers, "there are too many registers")?;
-        let fits = |first: Option<Register>, count| first.is_none_or(|first| (parameters.len()..(registers + 1).saturating_sub(count)).contains(&first.index()));
-        require(fits(handler.arguments, 1) && fits(handler.options, 2), "a special register is out of bounds")?;
-        require(matches!(code.first(), Some(Op::Checkpoint { .. })), "the code does not start with a checkpoint")?;
-        require(code.len() < 1 << 24 && code.last().is_some_and(|op| !op.continues()), "the code runs off its end")?;
-        require(spans.len() == code.len() && spans.iter().all(|&span| self.is_span(span)), "a span is out of bounds")?;
-        require(shares.iter().all(|share| share.charge.index() < code.len() && self.is_span(share.span)), "a share is out of bounds")?;
+        require(
+            registers <= limits::REGISTERS && parameters.len() <= registers,
+            "there are too many registers",
+        )?;
+        let fits = |first: Option<Register>, count| {
+            first.is_none_or(|first| {
+                (parameters.len()..(registers + 1).saturating_sub(count)).contains(&first.index())
+            })
+        };
+        require(
+            fits(handler.arguments, 1) && fits(handler.options, 2),
+            "a special register is out of bounds",
+        )?;
+        require(
+            matches!(code.first(), Some(Op::Checkpoint { .. })),
+            "the code does not start with a checkpoint",
+        )?;
+        require(
+            code.len() < 1 << 24 && code.last().is_some_and(|op| !op.continues()),
+            "the code runs off its end",
+        )?;
+        require(
+            spans.len() == code.len() && spans.iter().all(|&span| self.is_span(span)),
+            "a span is out of bounds",
+        )?;
+        require(
+            shares
+                .iter()
+                .all(|share| share.charge.index() < code.len() && self.is_span(share.span)),
+            "a share is out of bounds",
+        )?;
         for Catch { start, end, target, register, .. } in &handler.catches {
             let in_order = start <= end && end <= target && target.index() < code.len();
             require(in_order && register.index() < registers, "a catch is out of bounds")?;
@@ -93,8 +153,11 @@ impl Verifier<'_> {
         let mut credits = vec![i64::MAX; code.len()];
         handler.catches.iter().for_each(|catch| credits[catch.target.index()] = BASE_CREDIT);
         (0..code.len()).try_for_each(|position| {
-            let verdict = self.op(handler, position).and_then(|work| pay(code, position, work, &mut credits));
-            verdict.map_err(|problem| Invalid(format!("at opcode {position} ({}), {problem}", code[position].name())))
+            let verdict =
+                self.op(handler, position).and_then(|work| pay(code, position, work, &mut credits));
+            verdict.map_err(|problem| {
+                Invalid(format!("at opcode {position} ({}), {problem}", code[position].name()))
+            })
         })
     }
 
@@ -107,7 +170,9 @@ impl Verifier<'_> {
             match part {
                 Part::Consumes(register) => used.push((register, true)),
                 Part::Reads(register) | Part::Changes(register) => used.push((register, false)),
-                Part::Word(word) => work += self.words.get(word.index()).map_or(0, |word| i64::from(word.price)),
+                Part::Word(word) => {
+                    work += self.words.get(word.index()).map_or(0, |word| i64::from(word.price))
+                }
                 Part::Global(_) | Part::Constant(_) => work += 1,
                 _ => {}
             }
@@ -117,7 +182,10 @@ impl Verifier<'_> {
         let reused = used.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[1].1);
         require(!reused, "a temporary is also another operand")?;
         if let Some(target) = op.target().filter(|target| target.index() <= position) {
-            let is_loop = matches!((op, &handler.code[target.index()]), (Op::Jump { .. }, Op::Checkpoint { .. }));
+            let is_loop = matches!(
+                (op, &handler.code[target.index()]),
+                (Op::Jump { .. }, Op::Checkpoint { .. })
+            );
             require(is_loop, "a way back is not a jump to a checkpoint")?;
         }
         self.particulars(handler, op, used.iter().any(|&(_, consumed)| consumed))?;
@@ -127,11 +195,19 @@ impl Verifier<'_> {
     fn is_in_bounds(&self, handler: &Handler, part: Part) -> bool {
         let bytecode = self.bytecode;
         match part {
-            Part::Reads(register) | Part::Consumes(register) | Part::Writes(register) | Part::Changes(register) => {
+            Part::Reads(register)
+            | Part::Consumes(register)
+            | Part::Writes(register)
+            | Part::Changes(register) => {
                 // Options are written only through `configure`, which checks them.
-                register.0 < handler.registers && handler.options.is_none_or(|first| !(first.0..first.0 + 2).contains(&register.0))
+                register.0 < handler.registers
+                    && handler
+                        .options
+                        .is_none_or(|first| !(first.0..first.0 + 2).contains(&register.0))
             }
-            Part::Global(global) | Part::ChangesGlobal(global) => global.index() < bytecode.globals.len(),
+            Part::Global(global) | Part::ChangesGlobal(global) => {
+                global.index() < bytecode.globals.len()
+            }
             Part::Constant(constant) => constant.index() < bytecode.constants.len(),
             Part::Handler(handler) => handler.index() < bytecode.handlers.len(),
             Part::Word(word) => word.index() < self.words.len(),
@@ -148,20 +224,36 @@ impl Verifier<'_> {
     fn particulars(&self, handler: &Handler, op: &Op, consumes: bool) -> Verdict {
         let takes = |word: &WordId, count| {
             let word = &self.words[word.index()];
-            require(word.arity().contains(&count) && !matches!(word.body, Body::Pause | Body::None), "the word cannot be called so")
+            require(
+                word.arity().contains(&count) && !matches!(word.body, Body::Pause | Body::None),
+                "the word cannot be called so",
+            )
         };
         match op {
-            Op::Charge { ops } | Op::Checkpoint { ops } => require((1..LARGEST_CHARGE).contains(ops), "the charge is out of range"),
+            Op::Charge { ops } | Op::Checkpoint { ops } => {
+                require((1..LARGEST_CHARGE).contains(ops), "the charge is out of range")
+            }
             Op::Word { word, arguments, .. } => takes(word, arguments.len()),
             Op::Property { word, .. } => takes(word, 1),
-            Op::Record { shape, elements, .. } => require(self.bytecode.shapes[shape.index()].len() == elements.len(), "the elements do not fit the shape"),
-            Op::Configure { .. } => require(handler.options.is_some(), "the handler has no options"),
+            Op::Record { shape, elements, .. } => require(
+                self.bytecode.shapes[shape.index()].len() == elements.len(),
+                "the elements do not fit the shape",
+            ),
+            Op::Configure { .. } => {
+                require(handler.options.is_some(), "the handler has no options")
+            }
             Op::Next { counter: own, .. } | Op::Each { cursor: own, .. } => {
                 let mut uses = 0;
-                op.parts(|part| uses += usize::from(matches!(part, Part::Reads(at) | Part::Writes(at) if at == *own)));
+                op.parts(|part| {
+                    uses += usize::from(
+                        matches!(part, Part::Reads(at) | Part::Writes(at) if at == *own),
+                    )
+                });
                 require(!consumes && uses == 0, "a loop uses up or overwrites its own state")
             }
-            Op::Call { handler, arguments, .. } => lending(&self.bytecode.handlers[handler.index()], arguments),
+            Op::Call { handler, arguments, .. } => {
+                lending(&self.bytecode.handlers[handler.index()], arguments)
+            }
             _ => Ok(()),
         }
     }
@@ -170,7 +262,8 @@ impl Verifier<'_> {
 fn lending(callee: &Handler, arguments: &[Argument]) -> Verdict {
     let is_lent = |position| matches!(arguments.get(position), Some(Argument::Lent { .. }));
     let wants_lent = |position| callee.parameters.get(position) == Some(&true);
-    let agree = (0..arguments.len().max(callee.parameters.len())).all(|position| is_lent(position) == wants_lent(position));
+    let agree = (0..arguments.len().max(callee.parameters.len()))
+        .all(|position| is_lent(position) == wants_lent(position));
     require(agree, "the lent arguments are not those of the @ parameters")?;
     let mut consumes = false;
     for argument in arguments.iter().filter(|argument| matches!(argument, Argument::Lent { .. })) {
@@ -183,10 +276,14 @@ fn lending(callee: &Handler, arguments: &[Argument]) -> Verdict {
 fn pay(code: &[Op], position: usize, work: i64, credits: &mut [i64]) -> Verdict {
     let op = &code[position];
     let left = match *op {
-        Op::Charge { ops } | Op::Checkpoint { ops } => BASE_CREDIT + CREDIT_FOR_EACH_OP * i64::from(ops),
+        Op::Charge { ops } | Op::Checkpoint { ops } => {
+            BASE_CREDIT + CREDIT_FOR_EACH_OP * i64::from(ops)
+        }
         _ => credits[position] - work,
     };
-    for next in op.continues().then_some(position + 1).into_iter().chain(op.target().map(Target::index)) {
+    for next in
+        op.continues().then_some(position + 1).into_iter().chain(op.target().map(Target::index))
+    {
         credits[next] = credits[next].min(left);
     }
     require(left >= 0, "there is more work than has been charged for")

@@ -8,7 +8,12 @@ use crate::{Fault, FaultKind, Outcome, Value, limits};
 
 impl Machine {
     /// Passes the arguments of the caller's `call`, and gives the callee's frame.
-    pub(crate) fn enter(&mut self, caller: Frame, handler: HandlerId, arguments: &[Argument]) -> Outcome<Frame> {
+    pub(crate) fn enter(
+        &mut self,
+        caller: Frame,
+        handler: HandlerId,
+        arguments: &[Argument],
+    ) -> Outcome<Frame> {
         let callee = open(&self.tier().routines[handler.index()], caller.end(), caller.level)?;
         let (from, into) = (self.operands(caller.base), self.operands(callee.base));
         let declared = callee.routine().handler().parameters.len();
@@ -16,7 +21,9 @@ impl Machine {
         // Values go first, since one of them may come from a variable that is also lent.
         for (position, argument) in arguments.iter().enumerate() {
             match argument {
-                Argument::Value(source) if position < declared => drop(into.replace(Register(position as u16), from.take(*source))),
+                Argument::Value(source) if position < declared => {
+                    drop(into.replace(Register(position as u16), from.take(*source)))
+                }
                 Argument::Value(source) => extra.push(from.take(*source)),
                 Argument::Lent { .. } => {}
             }
@@ -27,7 +34,9 @@ impl Machine {
             lent += 1;
             Ok(())
         });
-        if let Err(fault) = passed.and_then(|()| self.finish_entering(callee, arguments.len(), &extra)) {
+        if let Err(fault) =
+            passed.and_then(|()| self.finish_entering(callee, arguments.len(), &extra))
+        {
             self.release_owned(callee);
             let _ = self.store_back(caller, arguments, lent);
             return Err(fault);
@@ -35,11 +44,16 @@ impl Machine {
         Ok(callee)
     }
 
-    pub(super) fn enter_outermost(&mut self, handler: HandlerId, arguments: &[Value]) -> Outcome<()> {
+    pub(super) fn enter_outermost(
+        &mut self,
+        handler: HandlerId,
+        arguments: &[Value],
+    ) -> Outcome<()> {
         let below = self.frames[self.top];
         let base = if self.top == 0 { below.base } else { below.end() };
         let frame = open(&self.tier().routines[handler.index()], base, below.level)?;
-        let (declared, extra) = arguments.split_at(arguments.len().min(frame.routine().handler().parameters.len()));
+        let (declared, extra) =
+            arguments.split_at(arguments.len().min(frame.routine().handler().parameters.len()));
         for (register, argument) in (0..).map(Register).zip(declared) {
             self.operands(base).replace(register, argument.clone());
         }
@@ -52,7 +66,10 @@ impl Machine {
     fn finish_entering(&mut self, frame: Frame, given: usize, extra: &[Value]) -> Outcome<()> {
         let (routine, operands) = (frame.routine(), self.operands(frame.base));
         let declared = routine.handler().parameters.len();
-        for register in (given..declared).map(|missing| Register(missing as u16)).chain(routine.cleared.iter().copied()) {
+        for register in (given..declared)
+            .map(|missing| Register(missing as u16))
+            .chain(routine.cleared.iter().copied())
+        {
             operands.replace(register, Value::EMPTY);
         }
         if let Some(register) = routine.handler().arguments {
@@ -79,7 +96,9 @@ impl Machine {
 
     /// Completes the caller's `call`, whose callee has returned this value.
     pub(crate) fn finish_call(&mut self, caller: Frame, value: Value) -> Outcome<()> {
-        let Op::Call { to, arguments, .. } = caller.op() else { unreachable!("a caller stands at a call") };
+        let Op::Call { to, arguments, .. } = caller.op() else {
+            unreachable!("a caller stands at a call")
+        };
         self.store_back(caller, arguments, usize::MAX)?;
         if let Some(to) = to {
             self.operands(caller.base).replace(to.0, value);
@@ -89,7 +108,12 @@ impl Machine {
 
     /// Moves the first `count` lent parameters back to where they came from, all of them even if
     /// one fails.
-    pub(super) fn store_back(&mut self, caller: Frame, arguments: &[Argument], count: usize) -> Outcome<()> {
+    pub(super) fn store_back(
+        &mut self,
+        caller: Frame,
+        arguments: &[Argument],
+        count: usize,
+    ) -> Outcome<()> {
         let (into, from) = (self.operands(caller.base), self.operands(caller.end()));
         let mut outcome = Ok(());
         for (register, place, _) in lent_places(arguments).take(count) {
@@ -118,11 +142,23 @@ impl Machine {
 }
 
 fn open(routine: &Routine, base: *mut Value, below: Level) -> Outcome<Frame> {
-    let too_deep = || Fault::new(FaultKind::TooDeep, format!("calls and sends are nested more than {} deep", limits::DEPTH));
-    Ok(Frame { routine, base, position: 0, level: below.deeper(routine.step).ok_or_else(too_deep)? })
+    let too_deep = || {
+        Fault::new(
+            FaultKind::TooDeep,
+            format!("calls and sends are nested more than {} deep", limits::DEPTH),
+        )
+    };
+    Ok(Frame {
+        routine,
+        base,
+        position: 0,
+        level: below.deeper(routine.step).ok_or_else(too_deep)?,
+    })
 }
 
-fn lent_places(arguments: &[Argument]) -> impl Iterator<Item = (Register, &crate::bytecode::Place, bool)> {
+fn lent_places(
+    arguments: &[Argument],
+) -> impl Iterator<Item = (Register, &crate::bytecode::Place, bool)> {
     arguments.iter().enumerate().filter_map(|(position, argument)| match argument {
         Argument::Lent { place, moved } => Some((Register(position as u16), place, *moved)),
         Argument::Value(_) => None,

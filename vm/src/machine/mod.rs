@@ -20,7 +20,9 @@ use self::routine::Tier;
 pub(crate) use self::routine::Tiers;
 use self::stack::Stack;
 use crate::bytecode::{HandlerId, Op};
-use crate::{Account, Context, Failure, Fault, Flat, Host, Memory, Outcome, Program, Random, Value, View};
+use crate::{
+    Account, Context, Failure, Fault, Flat, Host, Memory, Outcome, Program, Random, Value, View,
+};
 
 /// When to run native code. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,9 +83,15 @@ impl Machine {
         let linked = &*program.0;
         let constants = linked.constants().expect("linking has built these constants once");
         let globals = linked.bytecode.globals.len();
-        let widest = linked.bytecode.handlers.iter().map(|handler| usize::from(handler.registers)).max();
+        let widest =
+            linked.bytecode.handlers.iter().map(|handler| usize::from(handler.registers)).max();
         let stack = Stack::new(globals + constants.len() + (FRAMES + 1) * widest.unwrap_or(0));
-        let ground = Frame { routine: std::ptr::null(), base: stack.slot(globals + constants.len()), position: 0, level: Level::GROUND };
+        let ground = Frame {
+            routine: std::ptr::null(),
+            base: stack.slot(globals + constants.len()),
+            position: 0,
+            level: Level::GROUND,
+        };
         for (position, constant) in constants.into_iter().enumerate() {
             // SAFETY: the stack was made with a slot for each constant.
             unsafe { stack.slot(globals + position).write(constant) };
@@ -125,7 +133,12 @@ impl Machine {
     }
 
     /// Runs a handler as an outermost one. This may be done while another call is paused.
-    pub fn call(&mut self, host: &mut dyn Host, handler: HandlerId, arguments: &[Value]) -> Result<Step, Failure> {
+    pub fn call(
+        &mut self,
+        host: &mut dyn Host,
+        handler: HandlerId,
+        arguments: &[Value],
+    ) -> Result<Step, Failure> {
         let floor = self.top + 1;
         self.hosted(host, |machine| {
             let entered = machine.enter_outermost(handler, arguments);
@@ -154,7 +167,9 @@ impl Machine {
     fn hosted<T>(&mut self, host: &mut dyn Host, run: impl FnOnce(&mut Self) -> T) -> T {
         assert!(self.host.is_none(), "a machine cannot be used after it has panicked");
         // SAFETY: only the lifetime changes, and the pointer is not used once this returns.
-        self.host = Some(unsafe { std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(host.into()) });
+        self.host = Some(unsafe {
+            std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(host.into())
+        });
         self.ask(|_, _| ());
         let result = run(self);
         (self.host, self.view, self.account.options) = (None, std::ptr::null(), Default::default());
@@ -177,7 +192,9 @@ impl Machine {
                 }
                 Err(Stop::Fault(fault)) => {
                     if let Some(uncaught) = self.unwind(floor, fault) {
-                        return uncaught.into_failure().map_or(Ok(Step::Returned(Value::EMPTY)), Err);
+                        return uncaught
+                            .into_failure()
+                            .map_or(Ok(Step::Returned(Value::EMPTY)), Err);
                     }
                 }
             }

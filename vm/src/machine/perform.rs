@@ -11,7 +11,12 @@ const HOLES_SKIPPED: usize = 8;
 
 impl Machine {
     /// Runs an opcode other than a charge, a call, a return or a pause, and says whether it jumps.
-    pub(crate) fn perform(&mut self, handler: &Handler, base: *mut Value, op: &Op) -> Outcome<bool> {
+    pub(crate) fn perform(
+        &mut self,
+        handler: &Handler,
+        base: *mut Value,
+        op: &Op,
+    ) -> Outcome<bool> {
         let operands = self.operands(base);
         self.load_options(handler, operands);
         let read = |source: &Source| operands.read(*source);
@@ -58,25 +63,44 @@ impl Machine {
         Ok(false)
     }
 
-    fn perform_statement(&mut self, handler: &Handler, operands: Operands, op: &Op) -> Outcome<bool> {
+    fn perform_statement(
+        &mut self,
+        handler: &Handler,
+        operands: Operands,
+        op: &Op,
+    ) -> Outcome<bool> {
         match op {
             Op::Jump { .. } => return Ok(true),
-            Op::JumpIf { condition, when, .. } => return Ok(self.context().condition(&operands.take(*condition))? == *when),
+            Op::JumpIf { condition, when, .. } => {
+                return Ok(self.context().condition(&operands.take(*condition))? == *when);
+            }
             Op::JumpCompare { comparison, left, right, when, .. } => {
-                let holds = self.context().compare(*comparison, operands.read(*left), operands.read(*right))?;
+                let holds = self.context().compare(
+                    *comparison,
+                    operands.read(*left),
+                    operands.read(*right),
+                )?;
                 operands.used([*left, *right]);
                 return Ok(holds == *when);
             }
-            Op::Next { counter, limit, step, variable, .. } => return self.next(operands, *counter, [*limit, *step], *variable),
-            Op::Each { walk, array, cursor, variable, .. } => return self.each(operands, *walk, *array, *cursor, *variable),
+            Op::Next { counter, limit, step, variable, .. } => {
+                return self.next(operands, *counter, [*limit, *step], *variable);
+            }
+            Op::Each { walk, array, cursor, variable, .. } => {
+                return self.each(operands, *walk, *array, *cursor, *variable);
+            }
             Op::Store { place, value } => self.store(operands, place, operands.take(*value))?,
             Op::Append { place, value } => self.append(operands, place, operands.take(*value))?,
             Op::Extend { place, value } => self.extend(operands, place, &operands.take(*value))?,
             Op::Delete { place, key } => self.delete(operands, place, *key)?,
             Op::Print { value } => self.print(&operands.take(*value))?,
-            Op::Configure { setting, value } => self.configure(handler, operands, *setting, &operands.take(*value))?,
+            Op::Configure { setting, value } => {
+                self.configure(handler, operands, *setting, &operands.take(*value))?
+            }
             Op::Throw { value } => return Err(self.throw(operands.take(*value))),
-            Op::Rethrow { .. } => return Err(Fault::new(FaultKind::Thrown, "an error was raised again")),
+            Op::Rethrow { .. } => {
+                return Err(Fault::new(FaultKind::Thrown, "an error was raised again"));
+            }
             Op::ExitToTop {} => return Err(Fault::new(FaultKind::Exit, "")),
             _ => self.resolve(operands, op)?,
         }
@@ -87,48 +111,86 @@ impl Machine {
     #[inline]
     pub(super) fn load_options(&mut self, handler: &Handler, operands: Operands) {
         if let Some(Register(first)) = handler.options {
-            self.account.options = [first, first + 1].map(|at| operands.read(Source::Register(Register(at))).clone());
+            self.account.options =
+                [first, first + 1].map(|at| operands.read(Source::Register(Register(at))).clone());
         } else if !self.account.options.iter().all(Value::is_empty) {
             self.account.options = Default::default();
         }
     }
 
     #[inline]
-    fn new_items(&mut self, operands: Operands, shape: Option<usize>, elements: &[Source]) -> Outcome<Value> {
-        Value::new_items(&self.account.memory, shape, elements.len(), |position| operands.take(elements[position]))
+    fn new_items(
+        &mut self,
+        operands: Operands,
+        shape: Option<usize>,
+        elements: &[Source],
+    ) -> Outcome<Value> {
+        Value::new_items(&self.account.memory, shape, elements.len(), |position| {
+            operands.take(elements[position])
+        })
     }
 
-    fn record(&mut self, operands: Operands, shape: ShapeId, elements: &[Source]) -> Outcome<Value> {
+    fn record(
+        &mut self,
+        operands: Operands,
+        shape: ShapeId,
+        elements: &[Source],
+    ) -> Outcome<Value> {
         if let Some(shape) = self.linked().literal_shapes[shape.index()] {
             return self.new_items(operands, Some(shape), elements);
         }
         self.account.charge(2 * elements.len())?;
         let mut table = Value::EMPTY;
         for (&key, &element) in self.linked().bytecode.shapes[shape.index()].iter().zip(elements) {
-            table.insert(operands.read(Source::Constant(key)), operands.take(element), &mut self.account)?;
+            table.insert(
+                operands.read(Source::Constant(key)),
+                operands.take(element),
+                &mut self.account,
+            )?;
         }
         Ok(table)
     }
 
-    pub(super) fn word(&mut self, operands: Operands, word: WordId, sources: &[Source]) -> Outcome<Value> {
+    pub(super) fn word(
+        &mut self,
+        operands: Operands,
+        word: WordId,
+        sources: &[Source],
+    ) -> Outcome<Value> {
         let mut arguments = std::mem::take(&mut self.scratch);
         sources.iter().for_each(|&source| arguments.push(operands.take(source)));
         let result = match (self.linked().words[word.index()].body, &*arguments) {
             (Body::Unary(operator), [operand]) => self.context().unary(operator, operand),
-            (Body::Binary(operator, _), [left, right]) => self.context().binary(operator, left, right),
-            (Body::Pure(body) | Body::Binary(_, body), arguments) => body(&mut self.context(), arguments),
-            (Body::Host(number), arguments) => self.ask(|host, account| host.call(account, number, arguments)),
-            _ => Err(Fault::new(FaultKind::WrongType, "this word cannot be called with these arguments")),
+            (Body::Binary(operator, _), [left, right]) => {
+                self.context().binary(operator, left, right)
+            }
+            (Body::Pure(body) | Body::Binary(_, body), arguments) => {
+                body(&mut self.context(), arguments)
+            }
+            (Body::Host(number), arguments) => {
+                self.ask(|host, account| host.call(account, number, arguments))
+            }
+            _ => Err(Fault::new(
+                FaultKind::WrongType,
+                "this word cannot be called with these arguments",
+            )),
         };
         while arguments.pop().is_some() {}
         self.scratch = arguments;
         result
     }
 
-    fn next(&mut self, operands: Operands, counter: Register, bounds: [Source; 2], variable: Option<To>) -> Outcome<bool> {
+    fn next(
+        &mut self,
+        operands: Operands,
+        counter: Register,
+        bounds: [Source; 2],
+        variable: Option<To>,
+    ) -> Outcome<bool> {
         let mut context = self.context();
         let now = context.number(operands.read(Source::Register(counter)))?;
-        let (limit, step) = (context.number(operands.read(bounds[0]))?, context.number(operands.read(bounds[1]))?);
+        let (limit, step) =
+            (context.number(operands.read(bounds[0]))?, context.number(operands.read(bounds[1]))?);
         if !(if step < 0.0 { now >= limit } else { now <= limit }) {
             return Ok(true);
         }
@@ -139,13 +201,29 @@ impl Machine {
         Ok(false)
     }
 
-    fn each(&mut self, operands: Operands, walk: Walk, array: Source, cursor: Register, variable: To) -> Outcome<bool> {
+    fn each(
+        &mut self,
+        operands: Operands,
+        walk: Walk,
+        array: Source,
+        cursor: Register,
+        variable: To,
+    ) -> Outcome<bool> {
         let array = self.context().array(operands.read(array))?;
-        let reached = operands.read(Source::Register(cursor)).as_scaled().map_or(0, |scaled| (scaled >> SCALE) as usize);
+        let reached = operands
+            .read(Source::Register(cursor))
+            .as_scaled()
+            .map_or(0, |scaled| (scaled >> SCALE) as usize);
         let (start, end) = (reached.max(array.extent().start), array.extent().end);
-        let Some(position) = (start..end).find(|&position| array.is_used(position)) else { return Ok(true) };
+        let Some(position) = (start..end).find(|&position| array.is_used(position)) else {
+            return Ok(true);
+        };
         self.account.charge((position - start) / HOLES_SKIPPED)?;
-        let value = if walk == Walk::Keys { array.key_at(position) } else { array.value_at(position).clone() };
+        let value = if walk == Walk::Keys {
+            array.key_at(position)
+        } else {
+            array.value_at(position).clone()
+        };
         operands.replace(cursor, (position + 1).into());
         operands.replace(variable.0, value);
         Ok(false)
@@ -166,15 +244,27 @@ impl Machine {
         })
     }
 
-    fn configure(&mut self, handler: &Handler, operands: Operands, setting: Setting, value: &Value) -> Outcome<()> {
+    fn configure(
+        &mut self,
+        handler: &Handler,
+        operands: Operands,
+        setting: Setting,
+        value: &Value,
+    ) -> Outcome<()> {
         let mut context = self.context();
         let text = context.join([value].into_iter())?;
         let kept = match (setting, text.as_text().unwrap_or_default()) {
             (Setting::NumberFormat, text::DEFAULT_FORMAT) => Value::EMPTY,
             (Setting::NumberFormat, format) if !text::is_format(format) => {
-                return Err(context.is_not(FaultKind::OutOfRange, value, "a numberFormat, such as \"0.00\" or \"0.###\""));
+                return Err(context.is_not(
+                    FaultKind::OutOfRange,
+                    value,
+                    "a numberFormat, such as \"0.00\" or \"0.###\"",
+                ));
             }
-            (Setting::ItemDelimiter, "") => return Err(Fault::new(FaultKind::OutOfRange, "the itemDelimiter cannot be empty")),
+            (Setting::ItemDelimiter, "") => {
+                return Err(Fault::new(FaultKind::OutOfRange, "the itemDelimiter cannot be empty"));
+            }
             _ => text,
         };
         if let Some(first) = handler.options {

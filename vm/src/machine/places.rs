@@ -15,11 +15,21 @@ impl Machine {
         })
     }
 
-    pub(super) fn append(&mut self, operands: Operands, place: &Place, value: Value) -> Outcome<()> {
+    pub(super) fn append(
+        &mut self,
+        operands: Operands,
+        place: &Place,
+        value: Value,
+    ) -> Outcome<()> {
         self.change(operands, place, |machine, slot| slot.append(value, &mut machine.account))
     }
 
-    pub(super) fn extend(&mut self, operands: Operands, place: &Place, more: &Value) -> Outcome<()> {
+    pub(super) fn extend(
+        &mut self,
+        operands: Operands,
+        place: &Place,
+        more: &Value,
+    ) -> Outcome<()> {
         self.change(operands, place, |machine, slot| machine.context().extend(slot, more))
     }
 
@@ -34,22 +44,38 @@ impl Machine {
     }
 
     /// The value at a place, which is left empty if it is `moved`.
-    pub(super) fn borrow(&mut self, operands: Operands, place: &Place, moved: bool) -> Outcome<Value> {
+    pub(super) fn borrow(
+        &mut self,
+        operands: Operands,
+        place: &Place,
+        moved: bool,
+    ) -> Outcome<Value> {
         if moved {
             // SAFETY: as in `change`.
-            return Ok(self.existing(operands, place)?.map_or(Value::EMPTY, |slot| unsafe { slot.replace(Value::EMPTY) }));
+            return Ok(self
+                .existing(operands, place)?
+                .map_or(Value::EMPTY, |slot| unsafe { slot.replace(Value::EMPTY) }));
         }
         // SAFETY: the slot is valid, and is only read.
         let mut value = unsafe { &*self.root(operands, place.root)? }.clone();
         for &key in &place.keys {
-            value = value.subscripted()?.get(operands.read(key), &mut self.account)?.cloned().unwrap_or_default();
+            value = value
+                .subscripted()?
+                .get(operands.read(key), &mut self.account)?
+                .cloned()
+                .unwrap_or_default();
         }
         Ok(value)
     }
 
     /// Makes the place if it is missing, and lets `change` at it. That must not touch the variables
     /// on objects, among which the place may be.
-    fn change(&mut self, operands: Operands, place: &Place, change: impl FnOnce(&mut Self, &mut Value) -> Outcome<()>) -> Outcome<()> {
+    fn change(
+        &mut self,
+        operands: Operands,
+        place: &Place,
+        change: impl FnOnce(&mut Self, &mut Value) -> Outcome<()>,
+    ) -> Outcome<()> {
         // A bad key must not leave the levels before it made.
         for &key in place.keys.iter().skip(1) {
             Key::new(operands.read(key), &mut self.account)?;
@@ -73,7 +99,9 @@ impl Machine {
         for &key in &place.keys {
             let key = Key::new(operands.read(key), &mut self.account)?;
             // SAFETY: as in `change`.
-            let Some(element) = unsafe { &mut *slot }.existing_mut(&key, &mut self.account)? else { return Ok(None) };
+            let Some(element) = unsafe { &mut *slot }.existing_mut(&key, &mut self.account)? else {
+                return Ok(None);
+            };
             slot = element;
         }
         Ok(Some(slot))

@@ -27,7 +27,14 @@ impl Tally {
 impl Machine {
     /// From now on counts ops by place. That runs slower and never natively, with the same results.
     pub fn start_profile(&mut self) {
-        self.profile = Some(Tally(self.program.bytecode().handlers.iter().map(|handler| vec![0; handler.code.len()]).collect()));
+        self.profile = Some(Tally(
+            self.program
+                .bytecode()
+                .handlers
+                .iter()
+                .map(|handler| vec![0; handler.code.len()])
+                .collect(),
+        ));
     }
 
     /// All that has been charged inside handlers since [`Self::start_profile`], in source order.
@@ -35,7 +42,11 @@ impl Machine {
         let tallies = self.profile.iter().flat_map(|tally| &tally.0);
         let handlers = (0..).map(HandlerId).zip(&self.program.bytecode().handlers).zip(tallies);
         let costs = handlers.flat_map(|((id, handler), tally)| {
-            by_span(handler, tally).into_iter().map(move |(span, ops)| Cost { handler: id, span, ops })
+            by_span(handler, tally).into_iter().map(move |(span, ops)| Cost {
+                handler: id,
+                span,
+                ops,
+            })
         });
         costs.filter(|cost| cost.ops > 0).collect()
     }

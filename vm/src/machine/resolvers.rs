@@ -11,27 +11,40 @@ impl Machine {
     pub(super) fn resolve(&mut self, operands: Operands, op: &Op) -> Outcome<()> {
         let take = |source: &Source| operands.take(*source);
         let (to, value) = match op {
-            Op::ById { to, noun, id, optional } => (to, self.find(Reference::Id(*noun, &take(id)), *optional)?),
-            Op::ByName { to, noun, name, optional } => (to, self.find(Reference::Name(*noun, &take(name)), *optional)?),
+            Op::ById { to, noun, id, optional } => {
+                (to, self.find(Reference::Id(*noun, &take(id)), *optional)?)
+            }
+            Op::ByName { to, noun, name, optional } => {
+                (to, self.find(Reference::Name(*noun, &take(name)), *optional)?)
+            }
             Op::ByValue { to, value, optional } => match take(value) {
                 object if object.as_object().is_some() => (to, object),
                 other => (to, self.find(Reference::Value(&other), *optional)?),
             },
             Op::BySequence { to, when, selector, position, container, optional } => {
                 let container = container.as_ref().map(take).map(Filter::In);
-                let query = Query { selector: *selector, filters: container.as_slice(), when: *when };
+                let query =
+                    Query { selector: *selector, filters: container.as_slice(), when: *when };
                 (to, self.by_sequence(query, operands, *position, *optional)?)
             }
-            Op::Count { to, when, selector, filters } => {
-                (to, with_query(operands, *when, *selector, filters, |query| self.count(query))?.into())
-            }
+            Op::Count { to, when, selector, filters } => (
+                to,
+                with_query(operands, *when, *selector, filters, |query| self.count(query))?.into(),
+            ),
             Op::Select { to, when, selector, filters } => {
-                let select = |query: Query<'_>| self.ask(|host, account| host.select(account, query));
+                let select =
+                    |query: Query<'_>| self.ask(|host, account| host.select(account, query));
                 (to, with_query(operands, *when, *selector, filters, select)?)
             }
             Op::Fits { to, candidate, selector, filters } => {
                 let candidate = take(candidate);
-                (to, with_query(operands, When::Present, *selector, filters, |query| self.fits(&candidate, query))?.into())
+                (
+                    to,
+                    with_query(operands, When::Present, *selector, filters, |query| {
+                        self.fits(&candidate, query)
+                    })?
+                    .into(),
+                )
             }
             Op::Property { to, word, object } => (to, self.property(operands, *word, *object)?),
             Op::Variable { to, slot, object } => {
@@ -62,12 +75,21 @@ impl Machine {
         self.ask(|host, account| host.find(account, reference, optional)).map(Value::from)
     }
 
-    fn by_sequence(&mut self, query: Query<'_>, operands: Operands, position: Position<Source>, optional: bool) -> Outcome<Value> {
-        let index = if let Position::At(index) = position { operands.take(index) } else { Value::EMPTY };
+    fn by_sequence(
+        &mut self,
+        query: Query<'_>,
+        operands: Operands,
+        position: Position<Source>,
+        optional: bool,
+    ) -> Outcome<Value> {
+        let index =
+            if let Position::At(index) = position { operands.take(index) } else { Value::EMPTY };
         // A whole number takes the same road, at the same price, however it is stored.
         let index = index.as_number().map_or(index, Value::from);
         if let Some(scaled) = index.as_scaled()
-            && let Some(&member) = self.members(query).and_then(|members| members.get(((scaled >> SCALE) - 1) as usize))
+            && let Some(&member) = self
+                .members(query)
+                .and_then(|members| members.get(((scaled >> SCALE) - 1) as usize))
         {
             return Ok(member.into());
         }
@@ -106,7 +128,8 @@ impl Machine {
         let Some(object) = candidate.as_object().filter(|_| query.filters.is_empty()) else {
             return self.ask(|host, account| host.fits(account, candidate, query));
         };
-        let (row, Selector { owner, classes, noun }) = (&self.context().view[object], query.selector);
+        let (row, Selector { owner, classes, noun }) =
+            (&self.context().view[object], query.selector);
         Ok(row.classes & classes == classes
             && noun.is_none_or(|noun| row.nouns & noun.bit() != 0)
             && (owner.is_none() || row.owner == owner))
@@ -125,7 +148,13 @@ impl Machine {
 
 /// Most queries have one filter at most, and need no allocation.
 #[inline]
-fn with_query<T>(operands: Operands, when: When, selector: Selector, filters: &[Filter<Source>], ask: impl FnOnce(Query<'_>) -> T) -> T {
+fn with_query<T>(
+    operands: Operands,
+    when: When,
+    selector: Selector,
+    filters: &[Filter<Source>],
+    ask: impl FnOnce(Query<'_>) -> T,
+) -> T {
     let take = |filter: &Filter<Source>| filter.map(|source| operands.take(source));
     match filters {
         [] | [_] => ask(Query { selector, filters: filters.first().map(take).as_slice(), when }),

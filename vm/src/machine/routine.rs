@@ -56,8 +56,13 @@ impl Routine {
             id,
             registers: handler.registers.into(),
             step: Level::step(handler.generated),
-            cleared: all().skip(handler.parameters.len()).filter(|&register| liveness.is_live(0, register)).collect(),
-            owned: all().filter(|register| handler.parameters.get(register.index()) != Some(&true)).collect(),
+            cleared: all()
+                .skip(handler.parameters.len())
+                .filter(|&register| liveness.is_live(0, register))
+                .collect(),
+            owned: all()
+                .filter(|register| handler.parameters.get(register.index()) != Some(&true))
+                .collect(),
         }
     }
 
@@ -71,5 +76,9 @@ impl Routine {
 /// What the charge at a position really costs. A large frame makes a call dearer.
 #[inline]
 pub(crate) fn price(handler: &Handler, position: usize, ops: u32) -> u32 {
-    ops + if position == 0 { u32::from(handler.registers) / REGISTERS_FOR_EACH_OP as u32 } else { 0 }
+    ops + if position == 0 {
+        u32::from(handler.registers) / REGISTERS_FOR_EACH_OP as u32
+    } else {
+        0
+    }
 }

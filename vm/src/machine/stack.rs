@@ -9,7 +9,9 @@ pub(super) struct Stack(*mut [u64]);
 
 impl Stack {
     pub(super) fn new(slots: usize) -> Self {
-        Self(Box::into_raw(vec![0; slots * size_of::<Value>() / size_of::<u64>()].into_boxed_slice()))
+        Self(Box::into_raw(
+            vec![0; slots * size_of::<Value>() / size_of::<u64>()].into_boxed_slice(),
+        ))
     }
 
     pub(super) fn slot(&self, position: usize) -> *mut Value {

@@ -23,7 +23,8 @@ impl Machine {
     /// Runs the top frame's opcode. Gives a value when the frame at `floor` returns it.
     pub(crate) fn step(&mut self, floor: usize) -> Result<Option<Value>, Stop> {
         let frame = self.frames[self.top];
-        let (handler, op, operands) = (frame.routine().handler(), frame.op(), self.operands(frame.base));
+        let (handler, op, operands) =
+            (frame.routine().handler(), frame.op(), self.operands(frame.base));
         let jumps = match op {
             Op::Charge { ops } => {
                 self.account.charge_untested(*ops);

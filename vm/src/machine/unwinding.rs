@@ -29,7 +29,11 @@ impl Raised {
     /// `None` for `exit to top`, which is no error.
     pub(super) fn into_failure(self) -> Option<Failure> {
         let kind = self.fault.kind();
-        (kind != FaultKind::Exit).then(|| Failure { kind, message: self.fault.message().to_owned(), calls: self.calls })
+        (kind != FaultKind::Exit).then(|| Failure {
+            kind,
+            message: self.fault.message().to_owned(),
+            calls: self.calls,
+        })
     }
 }
 
@@ -80,10 +84,15 @@ impl Machine {
 
     fn raise_again(&mut self, floor: usize, register: Register) -> Raised {
         let value = self.operands(self.frames[self.top].base).replace(register, Value::EMPTY);
-        let found = self.held.iter().rposition(|held| (held.frame, held.register) == (self.top, register));
+        let found =
+            self.held.iter().rposition(|held| (held.frame, held.register) == (self.top, register));
         match found.map(|position| self.held.remove(position)) {
-            Some(Held { kind: FaultKind::Thrown, message, calls, .. }) => Raised { fault: Fault::thrown(value, message), calls },
-            Some(Held { kind, message, calls, .. }) => Raised { fault: Fault::new(kind, message), calls },
+            Some(Held { kind: FaultKind::Thrown, message, calls, .. }) => {
+                Raised { fault: Fault::thrown(value, message), calls }
+            }
+            Some(Held { kind, message, calls, .. }) => {
+                Raised { fault: Fault::new(kind, message), calls }
+            }
             None => Raised { fault: self.throw(value), calls: self.calls(floor) },
         }
     }
@@ -92,8 +101,16 @@ impl Machine {
     /// one below it.
     fn calls(&self, floor: usize) -> Vec<CallSite> {
         let frames = &self.frames[floor.min(self.top).max(1)..self.top + 1];
-        let site = |frame: &Frame| CallSite { handler: frame.routine().id, span: frame.routine().handler().spans[frame.position as usize] };
-        let written: Vec<_> = frames.iter().rev().filter(|frame| !frame.routine().handler().generated).map(site).collect();
+        let site = |frame: &Frame| CallSite {
+            handler: frame.routine().id,
+            span: frame.routine().handler().spans[frame.position as usize],
+        };
+        let written: Vec<_> = frames
+            .iter()
+            .rev()
+            .filter(|frame| !frame.routine().handler().generated)
+            .map(site)
+            .collect();
         if written.is_empty() { frames.last().map(site).into_iter().collect() } else { written }
     }
 
@@ -104,11 +121,20 @@ impl Machine {
         }
         self.account.charge_untested(catches.len() as u32 / 8);
         let covers = |catch: &&Catch| (catch.start.0..catch.end.0).contains(&frame.position);
-        catches.iter().filter(covers).find(|catch| catch.finally || kind != FaultKind::Exit).copied()
+        catches
+            .iter()
+            .filter(covers)
+            .find(|catch| catch.finally || kind != FaultKind::Exit)
+            .copied()
     }
 
     /// Fails only on a limit, which takes the place of the first error.
-    fn catch(&mut self, frame: Frame, catch: Catch, Raised { fault, calls }: Raised) -> Result<(), Raised> {
+    fn catch(
+        &mut self,
+        frame: Frame,
+        catch: Catch,
+        Raised { fault, calls }: Raised,
+    ) -> Result<(), Raised> {
         let (handler, operands) = (frame.routine().handler(), self.operands(frame.base));
         self.account.charge_untested(u32::from(handler.registers - catch.register.0) / 8);
         for register in catch.register.0..handler.registers {
@@ -128,7 +154,13 @@ impl Machine {
             if self.held.len() == HELD {
                 self.held.remove(0);
             }
-            self.held.push(Held { frame, register, kind: fault.kind(), message: fault.message().to_owned(), calls });
+            self.held.push(Held {
+                frame,
+                register,
+                kind: fault.kind(),
+                message: fault.message().to_owned(),
+                calls,
+            });
         }
         self.frames[self.top].position = catch.target.0;
         Ok(())

@@ -12,7 +12,12 @@ impl Context<'_> {
             Unary::Number => self.number(operand)?.into(),
             Unary::Step => match self.number(operand)?.abs() {
                 step if step > 0.0 => step.into(),
-                _ => return Err(out_of_range(format!("a loop cannot step by {}", self.describe(operand)))),
+                _ => {
+                    return Err(out_of_range(format!(
+                        "a loop cannot step by {}",
+                        self.describe(operand)
+                    )));
+                }
             },
             Unary::Abs => self.number(operand)?.abs().into(),
             Unary::Floor => self.number(operand)?.floor().into(),
@@ -21,7 +26,10 @@ impl Context<'_> {
             Unary::Round => self.number(operand)?.round_ties_even().into(),
             Unary::Sqrt => match self.number(operand)? {
                 number if number < 0.0 => {
-                    return Err(out_of_range(format!("{} has no square root", describe_number(number))));
+                    return Err(out_of_range(format!(
+                        "{} has no square root",
+                        describe_number(number)
+                    )));
                 }
                 number => number.sqrt().into(),
             },
@@ -31,18 +39,29 @@ impl Context<'_> {
             Unary::Y => self.point(operand)?.y.into(),
             Unary::Length => self.length(operand)?.into(),
             Unary::Count => self.array(operand)?.len().into(),
-            Unary::FirstElement => self.array(operand)?.values().next().cloned().unwrap_or_default(),
-            Unary::LastElement => self.array(operand)?.values().next_back().cloned().unwrap_or_default(),
-            Unary::Exists => operand.as_object().map_or(!operand.is_empty(), |object| !self.view[object].gone).into(),
+            Unary::FirstElement => {
+                self.array(operand)?.values().next().cloned().unwrap_or_default()
+            }
+            Unary::LastElement => {
+                self.array(operand)?.values().next_back().cloned().unwrap_or_default()
+            }
+            Unary::Exists => operand
+                .as_object()
+                .map_or(!operand.is_empty(), |object| !self.view[object].gone)
+                .into(),
         })
     }
 
     pub fn binary(&mut self, operator: Binary, left: &Value, right: &Value) -> Outcome<Value> {
         match operator {
-            Binary::Point => Ok(Point { x: self.coordinate(left)?, y: self.coordinate(right)? }.into()),
+            Binary::Point => {
+                Ok(Point { x: self.coordinate(left)?, y: self.coordinate(right)? }.into())
+            }
             Binary::Character => self.character(left, right),
             Binary::IsKey => self.is_key(left, right).map(Value::from),
-            Binary::Add | Binary::Subtract if self.read_point(left)?.or(self.read_point(right)?).is_some() => {
+            Binary::Add | Binary::Subtract
+                if self.read_point(left)?.or(self.read_point(right)?).is_some() =>
+            {
                 self.shift(operator, left, right)
             }
             _ => {
@@ -54,7 +73,10 @@ impl Context<'_> {
 
     fn calculate(&mut self, operator: Binary, left: f64, right: f64) -> Outcome<f64> {
         if right == 0.0 && matches!(operator, Binary::Divide | Binary::Div | Binary::Mod) {
-            return Err(Fault::new(FaultKind::DivisionByZero, format!("{} cannot be divided by 0", describe_number(left))));
+            return Err(Fault::new(
+                FaultKind::DivisionByZero,
+                format!("{} cannot be divided by 0", describe_number(left)),
+            ));
         }
         let wholes = Value::from(left).as_scaled().zip(Value::from(right).as_scaled());
         Ok(match (operator, wholes) {
@@ -75,23 +97,31 @@ impl Context<'_> {
 
     fn remainder(&mut self, left: f64, right: f64) -> Outcome<f64> {
         // It takes a step for each bit by which the two differ in size.
-        let bits = if left.is_finite() { libm::ilogb(left).saturating_sub(libm::ilogb(right)) } else { 0 };
+        let bits =
+            if left.is_finite() { libm::ilogb(left).saturating_sub(libm::ilogb(right)) } else { 0 };
         self.charge((bits.clamp(0, 2100) / 64 * 8) as usize)?;
         Ok(libm::fmod(left, right))
     }
 
     fn coordinate(&mut self, value: &Value) -> Outcome<i32> {
         let whole = self.whole(value)?;
-        whole.try_into().map_err(|_| out_of_range(format!("{} is too large for a point", self.describe(value))))
+        whole
+            .try_into()
+            .map_err(|_| out_of_range(format!("{} is too large for a point", self.describe(value))))
     }
 
     /// Adds or subtracts points. `empty` is (0,0), so that points can be added up in a variable.
     fn shift(&mut self, operator: Binary, left: &Value, right: &Value) -> Outcome<Value> {
-        let mut point = |value: &Value| if value.is_empty() { Ok(Point::default()) } else { self.point(value) };
+        let mut point =
+            |value: &Value| if value.is_empty() { Ok(Point::default()) } else { self.point(value) };
         let (left, right) = (point(left)?, point(right)?);
         let combine = if operator == Binary::Add { i32::checked_add } else { i32::checked_sub };
-        let point = combine(left.x, right.x).zip(combine(left.y, right.y)).map(|(x, y)| Point { x, y }.into());
-        point.ok_or_else(|| out_of_range(format!("({left}) and ({right}) give a result too large for a point")))
+        let point = combine(left.x, right.x)
+            .zip(combine(left.y, right.y))
+            .map(|(x, y)| Point { x, y }.into());
+        point.ok_or_else(|| {
+            out_of_range(format!("({left}) and ({right}) give a result too large for a point"))
+        })
     }
 
     fn length(&mut self, value: &Value) -> Outcome<usize> {
@@ -105,9 +135,12 @@ impl Context<'_> {
 
     fn character(&mut self, index: &Value, value: &Value) -> Outcome<Value> {
         let (index, text) = (self.whole(index)?, self.text(value)?);
-        let Some(skipped) = (index.unsigned_abs() as usize).checked_sub(1) else { return Ok(Value::EMPTY) };
+        let Some(skipped) = (index.unsigned_abs() as usize).checked_sub(1) else {
+            return Ok(Value::EMPTY);
+        };
         let character = if value.is_ascii() {
-            if index > 0 { text.bytes().nth(skipped) } else { text.bytes().nth_back(skipped) }.map(char::from)
+            if index > 0 { text.bytes().nth(skipped) } else { text.bytes().nth_back(skipped) }
+                .map(char::from)
         } else {
             self.charge_scan(skipped.min(text.len()))?;
             if index > 0 { text.chars().nth(skipped) } else { text.chars().nth_back(skipped) }

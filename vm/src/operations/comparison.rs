@@ -7,7 +7,12 @@ use crate::bytecode::Comparison;
 use crate::{Array, Context, Handle, Kind, Outcome, Value, text};
 
 impl Context<'_> {
-    pub fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Outcome<bool> {
+    pub fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: &Value,
+        right: &Value,
+    ) -> Outcome<bool> {
         Ok(match comparison {
             Comparison::Equal => self.equal(left, right)?,
             Comparison::NotEqual => !self.equal(left, right)?,
@@ -50,14 +55,18 @@ impl Context<'_> {
             }
             (Kind::Array(left), Kind::Array(right)) => self.equal_arrays(left, right, depth + 1)?,
             (Kind::Object(_) | Kind::Array(_), _) | (_, Kind::Object(_) | Kind::Array(_)) => false,
-            (Kind::Text(_), _) | (_, Kind::Text(_)) => self.order(left, right)?.is_some_and(Ordering::is_eq),
+            (Kind::Text(_), _) | (_, Kind::Text(_)) => {
+                self.order(left, right)?.is_some_and(Ordering::is_eq)
+            }
             _ => false,
         })
     }
 
     fn is_text_of(&self, object: Handle, text: &str) -> bool {
         let row = &self.view[object];
-        [&row.text, &row.alias].iter().any(|own| own.as_text().is_some_and(|own| own.eq_ignore_ascii_case(text)))
+        [&row.text, &row.alias]
+            .iter()
+            .any(|own| own.as_text().is_some_and(|own| own.eq_ignore_ascii_case(text)))
     }
 
     fn equal_arrays(&mut self, left: Array<'_>, right: Array<'_>, depth: usize) -> Outcome<bool> {

@@ -40,7 +40,11 @@ impl<'a> Context<'a> {
             return Ok(scaled >> SCALE);
         }
         let number = self.number(value)?;
-        if number.fract() == 0.0 { Ok(number as i64) } else { Err(self.is_not(FaultKind::OutOfRange, value, "a whole number")) }
+        if number.fract() == 0.0 {
+            Ok(number as i64)
+        } else {
+            Err(self.is_not(FaultKind::OutOfRange, value, "a whole number"))
+        }
     }
 
     /// The point that a value reads as, if any.
@@ -67,7 +71,9 @@ impl<'a> Context<'a> {
             Kind::Text(spelling) => {
                 self.charge_scan(spelling.len())?;
                 let spelling = spelling.trim_end_matches(text::is_blank);
-                Ok([true, false].into_iter().find(|&flag| spelling.eq_ignore_ascii_case(text::boolean(flag))))
+                Ok([true, false]
+                    .into_iter()
+                    .find(|&flag| spelling.eq_ignore_ascii_case(text::boolean(flag))))
             }
             _ => Ok(None),
         }
@@ -101,9 +107,14 @@ impl<'a> Context<'a> {
             Kind::Number(number) => self.write_number(out, number)?,
             Kind::Boolean(flag) => out.push_str(text::boolean(flag)),
             Kind::Point(point) => drop(write!(out, "{point}")),
-            Kind::Object(object) => out.push_str(self.view[object].text.as_text().unwrap_or_default()),
+            Kind::Object(object) => {
+                out.push_str(self.view[object].text.as_text().unwrap_or_default())
+            }
             Kind::Array(_) => {
-                let message = format!("{} cannot be used as text; join(…) makes text of it", self.describe(value));
+                let message = format!(
+                    "{} cannot be used as text; join(…) makes text of it",
+                    self.describe(value)
+                );
                 return Err(Fault::new(FaultKind::WrongType, message));
             }
         }
@@ -111,12 +122,14 @@ impl<'a> Context<'a> {
     }
 
     fn write_number(&mut self, out: &mut String, number: f64) -> Outcome<()> {
-        if let Some(scaled) = Value::from(number).as_scaled().filter(|_| self.options[0].is_empty()) {
+        if let Some(scaled) = Value::from(number).as_scaled().filter(|_| self.options[0].is_empty())
+        {
             let _ = write!(out, "{}", scaled >> SCALE);
             return Ok(());
         }
         // Exact digits take long arithmetic, which grows with the exponent and with the format.
-        let exponent = if number.is_normal() { libm::ilogb(number).unsigned_abs() as usize } else { 0 };
+        let exponent =
+            if number.is_normal() { libm::ilogb(number).unsigned_abs() as usize } else { 0 };
         self.account.charge(FORMAT_PRICE + exponent + 2 * self.number_format().len())?;
         text::write_number(out, number, self.number_format());
         Ok(())

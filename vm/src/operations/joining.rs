@@ -19,7 +19,8 @@ impl Short {
             tag::INTEGER => digits(part.as_scaled()? >> SCALE)?,
             _ => return None,
         };
-        let joined = Self { bytes: self.bytes | bytes << (8 * self.length), length: self.length + length };
+        let joined =
+            Self { bytes: self.bytes | bytes << (8 * self.length), length: self.length + length };
         (joined.length <= SHORT_BYTES).then_some(joined)
     }
 
@@ -35,7 +36,8 @@ fn digits(number: i64) -> Option<(u128, usize)> {
     let mut rest = u32::try_from(number.unsigned_abs()).ok().filter(|&size| size < 10_000_000)?;
     let (mut bytes, mut length) = (0_u64, 0);
     loop {
-        (bytes, length, rest) = (bytes << 8 | u64::from(b'0' + (rest % 10) as u8), length + 1, rest / 10);
+        (bytes, length, rest) =
+            (bytes << 8 | u64::from(b'0' + (rest % 10) as u8), length + 1, rest / 10);
         if rest == 0 {
             break;
         }
@@ -55,7 +57,8 @@ impl Context<'_> {
             return Ok(short.finish().into());
         }
         let length = parts.clone().map(|part| part.as_text().map_or(8, str::len)).sum();
-        let known: usize = parts.clone().filter_map(|part| part.long_text()).map(|text| text.bytes.len()).sum();
+        let known: usize =
+            parts.clone().filter_map(|part| part.long_text()).map(|text| text.bytes.len()).sum();
         self.memory().check(known)?;
         self.charge_copy(known)?;
         let mut text = String::with_capacity(length);

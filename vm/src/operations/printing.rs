@@ -24,7 +24,9 @@ impl Context<'_> {
     /// A few words that tell a reader which value is meant.
     pub fn describe(&self, value: &Value) -> String {
         match value.as_object() {
-            Some(object) => format!("the object {}", self.view[object].text.as_text().unwrap_or_default()),
+            Some(object) => {
+                format!("the object {}", self.view[object].text.as_text().unwrap_or_default())
+            }
             None => describe_alone(value),
         }
     }
@@ -86,7 +88,10 @@ pub(super) fn check_nesting(depth: usize, action: &str) -> Outcome<()> {
     if depth <= NESTING {
         return Ok(());
     }
-    Err(Fault::new(FaultKind::TooNested, format!("arrays nested more than {NESTING} deep cannot be {action}")))
+    Err(Fault::new(
+        FaultKind::TooNested,
+        format!("arrays nested more than {NESTING} deep cannot be {action}"),
+    ))
 }
 
 /// As [`Context::describe`], where there is no view to name an object.

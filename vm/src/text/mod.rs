@@ -4,7 +4,9 @@ mod case;
 mod numbers;
 
 pub use self::case::{compare, equal, fold};
-pub use self::numbers::{DEFAULT_FORMAT, describe_number, is_format, read_number, read_point, write_number};
+pub use self::numbers::{
+    DEFAULT_FORMAT, describe_number, is_format, read_number, read_point, write_number,
+};
 
 /// Whether this is a blank inside a value.
 pub fn is_blank(character: char) -> bool {

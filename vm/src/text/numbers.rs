@@ -20,7 +20,9 @@ pub fn read_number(text: &str) -> Option<f64> {
 
 /// The point that text reads as: two items that read as whole numbers.
 pub fn read_point(text: &str) -> Option<Point> {
-    let coordinate = |text| read_number(text).filter(|&number| f64::from(number as i32) == number).map(|n| n as i32);
+    let coordinate = |text| {
+        read_number(text).filter(|&number| f64::from(number as i32) == number).map(|n| n as i32)
+    };
     let (x, y) = text.split_once(',')?;
     Some(Point { x: coordinate(x)?, y: coordinate(y)? })
 }
@@ -34,7 +36,13 @@ pub fn is_format(format: &str) -> bool {
 /// Writes a number by a format in which `0` forces a digit and `#` allows one.
 pub fn write_number(out: &mut String, number: f64, format: &str) {
     if !number.is_finite() {
-        return out.push_str(if number.is_nan() { "NAN" } else if number > 0.0 { "INF" } else { "-INF" });
+        return out.push_str(if number.is_nan() {
+            "NAN"
+        } else if number > 0.0 {
+            "INF"
+        } else {
+            "-INF"
+        });
     }
     let (before, after) = format.split_once('.').unwrap_or((format, ""));
     let least_before = before.find('0').map_or(0, |first| before.len() - first);

@@ -17,7 +17,11 @@ impl<'a> Array<'a> {
 
     #[inline]
     pub fn len(self) -> usize {
-        self.0.items().map(|items| items.values.len()).or(self.0.table().map(Table::len)).unwrap_or(0)
+        self.0
+            .items()
+            .map(|items| items.values.len())
+            .or(self.0.table().map(Table::len))
+            .unwrap_or(0)
     }
 
     pub fn is_empty(self) -> bool {
@@ -47,7 +51,10 @@ impl<'a> Array<'a> {
     /// Whether its keys are 1 to n in order.
     pub fn is_list(self) -> bool {
         self.0.list().is_some()
-            || self.entries().zip(1_i64..).all(|((key, _), wanted)| key.as_scaled() == Some(wanted << SCALE))
+            || self
+                .entries()
+                .zip(1_i64..)
+                .all(|((key, _), wanted)| key.as_scaled() == Some(wanted << SCALE))
     }
 
     /// Where the key is, for [`Self::value_at`].

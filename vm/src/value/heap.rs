@@ -74,11 +74,19 @@ impl Value {
     }
 
     /// Long text, which `make` produces only once there is room for it.
-    pub(super) fn new_long_text(memory: &Memory, length: usize, make: impl FnOnce() -> String) -> Outcome<Self> {
+    pub(super) fn new_long_text(
+        memory: &Memory,
+        length: usize,
+        make: impl FnOnce() -> String,
+    ) -> Outcome<Self> {
         memory.check(HEADER_BYTES + length)?;
         let text = make();
         memory.ledger().claim(HEADER_BYTES + text.len())?;
-        Ok(Self::allocate(tag::TEXT, memory, Text { ascii: text.is_ascii(), bytes: text.into_bytes().into() }))
+        Ok(Self::allocate(
+            tag::TEXT,
+            memory,
+            Text { ascii: text.is_ascii(), bytes: text.into_bytes().into() },
+        ))
     }
 
     /// A list, or a record of the ledger's shape with this number, of `length` elements from
@@ -108,7 +116,11 @@ impl Value {
     }
 
     /// A table of `length` entries, which `make` produces only once there is room for it.
-    pub(super) fn new_table(memory: &Memory, length: usize, make: impl FnOnce() -> Table) -> Outcome<Self> {
+    pub(super) fn new_table(
+        memory: &Memory,
+        length: usize,
+        make: impl FnOnce() -> Table,
+    ) -> Outcome<Self> {
         memory.check(table_bytes(length))?;
         let table = make();
         memory.ledger().claim(table_bytes(table.len()))?;
@@ -142,7 +154,8 @@ impl Value {
     #[inline]
     pub(crate) fn items(&self) -> Option<&Items> {
         // SAFETY: as for `long_text`.
-        matches!(self.tag(), tag::LIST | tag::RECORD).then(|| unsafe { &(*self.pointer::<Items>()).content })
+        matches!(self.tag(), tag::LIST | tag::RECORD)
+            .then(|| unsafe { &(*self.pointer::<Items>()).content })
     }
 
     #[inline]
@@ -261,7 +274,9 @@ unsafe fn free(bits: Plain, mut let_go: impl FnMut(Value)) {
     unsafe {
         let ledger = (*pointer).ledger;
         let bytes = match bits.tag() {
-            tag::TEXT => HEADER_BYTES + Box::from_raw(pointer.cast::<Counted<Text>>()).content.bytes.len(),
+            tag::TEXT => {
+                HEADER_BYTES + Box::from_raw(pointer.cast::<Counted<Text>>()).content.bytes.len()
+            }
             tag::TABLE => {
                 let table = Box::from_raw(pointer.cast::<Counted<Table>>()).content;
                 let bytes = table_bytes(table.len());

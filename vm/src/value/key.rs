@@ -37,7 +37,9 @@ impl Key {
     #[inline]
     pub(crate) fn simple(value: &Value) -> Option<Self> {
         match value.tag() {
-            tag::INTEGER | tag::POINT | tag::OBJECT | tag::EMPTY => Some(Self::stored(&value.bits.into())),
+            tag::INTEGER | tag::POINT | tag::OBJECT | tag::EMPTY => {
+                Some(Self::stored(&value.bits.into()))
+            }
             tag::SHORT if !is_numeric(value.bits) => Some(Self::stored(&value.bits.into())),
             _ => None,
         }
@@ -46,7 +48,10 @@ impl Key {
     /// From a value that an array already holds as a key.
     #[inline]
     pub(crate) fn stored(value: &Value) -> Self {
-        Self { value: value.clone(), folded: if value.tag() == tag::SHORT { fold(value.bits) } else { value.bits } }
+        Self {
+            value: value.clone(),
+            folded: if value.tag() == tag::SHORT { fold(value.bits) } else { value.bits },
+        }
     }
 
     #[inline(never)]
@@ -55,14 +60,19 @@ impl Key {
             Kind::Number(number) if number.fract() == 0.0 => number.into(),
             Kind::Number(number) => {
                 let number = text::describe_number(number);
-                return Err(Fault::new(FaultKind::BadKey, format!("{number} cannot be a key, as it is not a whole number")));
+                return Err(Fault::new(
+                    FaultKind::BadKey,
+                    format!("{number} cannot be a key, as it is not a whole number"),
+                ));
             }
             Kind::Boolean(flag) => Plain::text(text::boolean(flag)).into(),
             Kind::Text(spelling) => {
                 account.charge_scan(spelling.len())?;
                 spelt(spelling).map_or_else(|| value.clone(), Value::from)
             }
-            Kind::Array(_) => return Err(Fault::new(FaultKind::BadKey, "an array cannot be a key")),
+            Kind::Array(_) => {
+                return Err(Fault::new(FaultKind::BadKey, "an array cannot be a key"));
+            }
             Kind::Empty | Kind::Point(_) | Kind::Object(_) => value.clone(),
         };
         Ok(Self::stored(&key))
@@ -90,13 +100,17 @@ impl Key {
             product as u64 ^ (product >> 64) as u64
         };
         // One round leaves patterns among keys that count up, for some seeds.
-        product(product(self.folded.head ^ seed[0], self.folded.body ^ seed[1]), 0x9e37_79b9_7f4a_7c15)
+        product(
+            product(self.folded.head ^ seed[0], self.folded.body ^ seed[1]),
+            0x9e37_79b9_7f4a_7c15,
+        )
     }
 }
 
 impl Default for Seed {
     fn default() -> Self {
-        static SEED: LazyLock<Seed> = LazyLock::new(|| Seed([SECRET.hash_one(1_u8), SECRET.hash_one(2_u8)]));
+        static SEED: LazyLock<Seed> =
+            LazyLock::new(|| Seed([SECRET.hash_one(1_u8), SECRET.hash_one(2_u8)]));
         *SEED
     }
 }
@@ -148,8 +162,12 @@ fn fold_slowly(short: Plain) -> Plain {
 /// The whole number or point that this is exactly the text of.
 fn spelt(spelling: &str) -> Option<Plain> {
     match spelling.split_once(',') {
-        Some((x, y)) => Some(Point { x: whole(x)?.try_into().ok()?, y: whole(y)?.try_into().ok()? }.into()),
-        None => whole(spelling).filter(|&number| number as f64 as i128 == i128::from(number)).map(Plain::from),
+        Some((x, y)) => {
+            Some(Point { x: whole(x)?.try_into().ok()?, y: whole(y)?.try_into().ok()? }.into())
+        }
+        None => whole(spelling)
+            .filter(|&number| number as f64 as i128 == i128::from(number))
+            .map(Plain::from),
     }
 }
 

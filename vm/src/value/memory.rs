@@ -35,7 +35,14 @@ impl Memory {
     }
 
     pub(crate) fn with_shapes(limit: usize, shapes: Arc<[Shape]>) -> Self {
-        let ledger = Ledger { free: limit.into(), limit, handles: 1.into(), outside: 0.into(), spare: Cell::default(), shapes };
+        let ledger = Ledger {
+            free: limit.into(),
+            limit,
+            handles: 1.into(),
+            outside: 0.into(),
+            spare: Cell::default(),
+            shapes,
+        };
         Self(NonNull::from(Box::leak(Box::new(ledger))))
     }
 

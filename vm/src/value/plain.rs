@@ -34,7 +34,9 @@ pub const SHORT_BYTES: usize = 14;
 /// result leaves ±2^53, where a double would start to round.
 pub(crate) const SCALE: u32 = 10;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Point {
     pub x: i32,
     pub y: i32,
@@ -97,14 +99,18 @@ impl Plain {
     /// Short text from its UTF-8 bytes, the first being lowest.
     #[inline]
     pub(crate) const fn packed(bytes: u128, length: usize) -> Self {
-        let bits = if length == 0 { 0 } else { bytes << 16 | (length as u128) << 8 | tag::SHORT as u128 };
+        let bits =
+            if length == 0 { 0 } else { bytes << 16 | (length as u128) << 8 | tag::SHORT as u128 };
         Self { head: bits as u64, body: (bits >> 64) as u64 }
     }
 
     /// The inverse of [`Self::packed`], for short text and `empty`.
     #[inline]
     pub(crate) fn unpacked(self) -> (u128, usize) {
-        ((u128::from(self.body) << 64 | u128::from(self.head)) >> 16, usize::from((self.head >> 8) as u8))
+        (
+            (u128::from(self.body) << 64 | u128::from(self.head)) >> 16,
+            usize::from((self.head >> 8) as u8),
+        )
     }
 
     #[inline]

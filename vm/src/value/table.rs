@@ -77,7 +77,9 @@ impl Table {
         self.length += 1;
         if self.index.len() < self.index.capacity() && !self.index.is_empty() {
             let Self { index, entries, seed, .. } = self;
-            index.insert_unique(hash, position as u32, |&at| Key::stored(&entries[at as usize].key).hash(*seed));
+            index.insert_unique(hash, position as u32, |&at| {
+                Key::stored(&entries[at as usize].key).hash(*seed)
+            });
         } else if self.length > SMALL || !self.index.is_empty() {
             self.reindex();
         }
@@ -85,10 +87,12 @@ impl Table {
     }
 
     pub(super) fn remove(&mut self, key: &Key, position: usize) {
-        if let Ok(found) = self.index.find_entry(key.hash(self.seed), |&at| at as usize == position) {
+        if let Ok(found) = self.index.find_entry(key.hash(self.seed), |&at| at as usize == position)
+        {
             found.remove();
         }
-        self.entries[position] = Entry { key: Plain::new(tag::HOLE, 0).into(), value: Value::EMPTY };
+        self.entries[position] =
+            Entry { key: Plain::new(tag::HOLE, 0).into(), value: Value::EMPTY };
         self.length -= 1;
         while self.entries.last().is_some_and(Entry::is_hole) {
             self.entries.pop();
@@ -96,7 +100,9 @@ impl Table {
         while self.entries.get(self.first).is_some_and(Entry::is_hole) {
             self.first += 1;
         }
-        if self.entries.len() > 2 * self.length + SMALL || self.entries.capacity() > 8 * (self.length + SMALL) {
+        if self.entries.len() > 2 * self.length + SMALL
+            || self.entries.capacity() > 8 * (self.length + SMALL)
+        {
             self.compact();
         }
         if let Some(whole) = key.value.as_scaled() {
@@ -122,7 +128,8 @@ impl Table {
             return;
         }
         let below = whole.checked_sub(1 << SCALE);
-        let present = |&below: &i64| self.find(&Key::stored(&Plain::scaled(below).into())).is_some();
+        let present =
+            |&below: &i64| self.find(&Key::stored(&Plain::scaled(below).into())).is_some();
         self.highest = below.filter(present).or_else(|| {
             let wholes = || self.entries.iter().filter_map(|entry| entry.key.as_scaled()).collect();
             self.sorted.get_or_insert_with(wholes).last().copied()
@@ -148,7 +155,9 @@ impl Table {
         let Self { entries, seed, .. } = self;
         let hash = |&position: &u32| Key::stored(&entries[position as usize].key).hash(*seed);
         self.index = HashTable::with_capacity(self.length * 2);
-        for position in (0..entries.len() as u32).filter(|&position| !entries[position as usize].is_hole()) {
+        for position in
+            (0..entries.len() as u32).filter(|&position| !entries[position as usize].is_hole())
+        {
             self.index.insert_unique(hash(&position), position, hash);
         }
     }

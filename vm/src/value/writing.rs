@@ -27,7 +27,12 @@ impl Account {
     }
 
     #[inline]
-    fn new_text_with(&mut self, length: usize, make: impl FnOnce() -> String, short: Option<Plain>) -> Outcome<Value> {
+    fn new_text_with(
+        &mut self,
+        length: usize,
+        make: impl FnOnce() -> String,
+        short: Option<Plain>,
+    ) -> Outcome<Value> {
         if let Some(short) = short {
             return Ok(short.into());
         }
@@ -46,7 +51,9 @@ impl Account {
             return Ok(Value::EMPTY);
         }
         self.charge(elements.len() / ELEMENTS_COPIED)?;
-        Value::new_items(&self.memory, None, elements.len(), |_| elements.next().map(Into::into).unwrap_or_default())
+        Value::new_items(&self.memory, None, elements.len(), |_| {
+            elements.next().map(Into::into).unwrap_or_default()
+        })
     }
 }
 
@@ -66,7 +73,10 @@ impl Value {
         };
         let key = Value::from(highest + 1);
         if key.as_scaled().is_none() {
-            return Err(Fault::new(FaultKind::BadKey, "there is no whole number after this array's highest key"));
+            return Err(Fault::new(
+                FaultKind::BadKey,
+                "there is no whole number after this array's highest key",
+            ));
         }
         *self.element_mut(Key::stored(&key), account)? = value;
         Ok(())
@@ -102,7 +112,11 @@ impl Value {
     }
 
     /// The element at a key if it is there, with this array made ready for it to change.
-    pub(crate) fn existing_mut(&mut self, key: &Key, account: &mut Account) -> Outcome<Option<&mut Value>> {
+    pub(crate) fn existing_mut(
+        &mut self,
+        key: &Key,
+        account: &mut Account,
+    ) -> Outcome<Option<&mut Value>> {
         let Some(position) = self.subscripted()?.find(key) else { return Ok(None) };
         self.unshare(account)?;
         Ok(Some(self.unshared_at(position)))
@@ -169,7 +183,10 @@ impl Value {
     pub(crate) fn subscripted(&self) -> Outcome<Array<'_>> {
         self.as_array().ok_or_else(|| {
             let value = crate::operations::describe_alone(self);
-            Fault::new(FaultKind::WrongType, format!("{value} is not an array, so it has no elements"))
+            Fault::new(
+                FaultKind::WrongType,
+                format!("{value} is not an array, so it has no elements"),
+            )
         })
     }
 
@@ -179,7 +196,8 @@ impl Value {
             ledger.claim(ENTRY_BYTES)?;
             return Ok(table.push(key, Value::EMPTY));
         }
-        let Unique { content: Items { values, .. }, ledger } = self.unique_list().expect("the array was made ready");
+        let Unique { content: Items { values, .. }, ledger } =
+            self.unique_list().expect("the array was made ready");
         ledger.claim(ELEMENT_BYTES)?;
         values.push(Value::EMPTY);
         Ok(values.len() - 1)
@@ -214,7 +232,9 @@ impl Value {
         match items.shape().map(|shape| account.memory.ledger().shapes().element_offset(shape)) {
             // The shape is another program's, which this ledger does not keep alive.
             Some(None) => Array::of(self).to_table(&account.memory),
-            shape => Value::new_items(&account.memory, shape.flatten(), items.values.len(), |at| items.values[at].clone()),
+            shape => Value::new_items(&account.memory, shape.flatten(), items.values.len(), |at| {
+                items.values[at].clone()
+            }),
         }
     }
 
