@@ -14,6 +14,9 @@ const WIDEST_LINE: usize = 160;
 const LONGEST_MESSAGE: usize = 1000;
 /// Labels further apart than this get an excerpt each.
 const TALLEST_EXCERPT: u32 = 500;
+/// Ariadne numbers its margin from 1 whatever it is told, so an excerpt starts with empty lines.
+/// Past this many that would be slow, and the numbers are mended afterwards.
+const MOST_PADDING: u32 = 20_000;
 const MOST_CALLS: usize = 12;
 
 /// `text` with each character that could steer a terminal replaced by a visible one.
@@ -78,7 +81,9 @@ impl Diagnostic {
         report.finish().write(cache, &mut drawn).expect("writing to memory cannot fail");
         let drawn = String::from_utf8_lossy(&drawn);
         let mut drawn = drawn.lines().flat_map(|line| [line.trim_end(), "\n"]).collect::<String>();
-        drawn = main.restore_column(drawn);
+        drawn = excerpts
+            .iter()
+            .fold(main.restore_column(drawn), |drawn, excerpt| excerpt.restore_margin(drawn));
         drawn + &chain_of_calls(&self.calls, sources)
     }
 }
@@ -175,9 +180,11 @@ impl<'a> Excerpt<'a> {
         let shown = |line| if marked.contains(&line) { source.line_text(line) } else { "" };
         let lines: Vec<String> = (top..=bottom).map(|line| window(shown(line), skipped)).collect();
 
+        let padding = (top - 1).min(MOST_PADDING) as usize;
         let range = |mark: &Mark| {
             let row = (mark.start.line - top) as usize;
-            let above: usize = lines[..row].iter().map(|line| line.chars().count()).sum();
+            let above =
+                padding + lines[..row].iter().map(|line| line.chars().count()).sum::<usize>();
             let last = lines[row].chars().count() - 2;
             let start = (mark.start.column as usize - 1 - skipped).min(last);
             let marked = sources.slice(mark.span).chars().take(WIDEST_LINE).count();
@@ -187,13 +194,24 @@ impl<'a> Excerpt<'a> {
             id: ExcerptId { number, file_name: one_line(source.name(), LONGEST_MESSAGE) },
             top,
             labels: marks.into_iter().map(|mark| (range(&mark), mark)).collect(),
-            text: lines.concat(),
+            text: "\n".repeat(padding) + &lines.concat(),
         }
     }
 
     fn source(&self) -> (ExcerptId, ariadne::Source<&str>) {
         let source = ariadne::Source::from(self.text.as_str());
-        (self.id.clone(), source.with_display_line_offset(self.top as usize - 1))
+        (self.id.clone(), source.with_display_line_offset(self.unpadded() as usize))
+    }
+
+    fn unpadded(&self) -> u32 {
+        (self.top - 1).saturating_sub(MOST_PADDING)
+    }
+
+    fn restore_margin(&self, drawn: String) -> String {
+        let lines = self.labels.iter().map(|(_, mark)| mark.start.line);
+        lines.fold(drawn, |drawn, line| {
+            drawn.replacen(&format!("{} │", line - self.unpadded()), &format!("{line} │"), 1)
+        })
     }
 
     /// Ariadne's heading counts columns in the excerpt, which may lack the start of the line.
@@ -239,6 +257,15 @@ mod tests {
         let drawn = draw("f", &text, 100_001..100_005, &text);
         assert!(drawn.contains("f:2:100001") && drawn.contains("aHEREb"), "{drawn}");
         assert!(drawn.len() < 4000);
+    }
+
+    #[test]
+    fn the_heading_and_the_margin_give_the_line() {
+        for line in [1, 12, 20_001, 20_002, 300_000] {
+            let drawn = draw("f", &("\n".repeat(line - 1) + "x"), line - 1..line, "wrong");
+            assert!(drawn.contains(&format!("f:{line}:1")), "{drawn}");
+            assert!(drawn.contains(&format!(" {line} │ x")), "{drawn}");
+        }
     }
 
     #[test]

@@ -1,0 +1,125 @@
+//! The words of the language itself. All are given and asked for in lower case.
+
+use super::tree::{ExpressionKind, Owner, Position, Type, Unit};
+
+pub const RESERVED_CONSTANTS: &[&str] = &[
+    "empty", "space", "tab", "return", "cr", "linefeed", "formfeed", "quote", "comma", "colon",
+    "pi", "true", "false", "up", "down", "zero", "one", "two", "three", "four", "five", "six",
+    "seven", "eight", "nine", "ten",
+];
+
+/// What a statement can start with, apart from handlers and the vocabulary's commands.
+pub const STATEMENT_WORDS: &[&str] = &[
+    "put", "get", "set", "add", "subtract", "multiply", "divide", "append", "delete", "sort", "if",
+    "repeat", "switch", "try", "throw", "return", "exit", "next", "break", "pass", "global",
+    "send",
+];
+
+const STRUCTURE: &[&str] = &[
+    "if", "then", "else", "end", "repeat", "exit", "next", "pass", "on", "function", "global",
+    "send", "switch", "case", "default", "break", "try", "catch", "finally", "throw", "and", "or",
+    "not", "is", "contains", "div", "mod", "the", "of", "in", "to", "into", "before", "after",
+    "with", "by", "from", "where", "within", "as", "me", "it", "its", "there",
+];
+
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+
+pub const TYPES: [(&str, Type); 6] = [
+    ("number", Type::Number),
+    ("integer", Type::Integer),
+    ("logical", Type::Logical),
+    ("point", Type::Point),
+    ("rect", Type::Rect),
+    ("array", Type::Array),
+];
+
+/// Whether a script may not use `key` as a name.
+pub fn is_reserved(key: &str) -> bool {
+    STRUCTURE.contains(&key) || RESERVED_CONSTANTS.contains(&key) || chunk(key).is_some()
+}
+
+/// Whether `end key` closes a block inside a handler.
+pub fn is_block(key: &str) -> bool {
+    matches!(key, "if" | "repeat" | "switch" | "try")
+}
+
+pub fn constant(key: &str) -> Option<ExpressionKind> {
+    let text = match key {
+        "true" | "false" => return Some(ExpressionKind::Boolean(key == "true")),
+        "pi" => return Some(ExpressionKind::Number(std::f64::consts::PI)),
+        "empty" => "",
+        "space" => " ",
+        "tab" => "\t",
+        "return" | "cr" | "linefeed" => "\n",
+        "formfeed" => "\x0c",
+        "quote" => "\"",
+        "comma" => ",",
+        "colon" => ":",
+        "up" | "down" => key,
+        _ => {
+            let mut numbers = RESERVED_CONSTANTS.iter().skip_while(|word| **word != "zero");
+            return numbers.position(|word| *word == key).map(|n| ExpressionKind::Number(n as f64));
+        }
+    };
+    Some(ExpressionKind::Text(text.into()))
+}
+
+pub fn chunk(key: &str) -> Option<Unit> {
+    match key {
+        "char" | "character" => Some(Unit::Char),
+        "word" => Some(Unit::Word),
+        "item" => Some(Unit::Item),
+        "line" => Some(Unit::Line),
+        _ => None,
+    }
+}
+
+pub fn singular_unit(key: &str) -> Option<Unit> {
+    match key {
+        "key" => Some(Unit::Key),
+        "element" => Some(Unit::Element),
+        _ => chunk(key),
+    }
+}
+
+pub fn plural_unit(key: &str) -> Option<Unit> {
+    key.strip_suffix('s').and_then(singular_unit)
+}
+
+pub fn ordinal(key: &str) -> Option<Position> {
+    match key {
+        "middle" | "mid" => Some(Position::Middle),
+        "last" => Some(Position::Last),
+        "any" => Some(Position::Any),
+        _ => {
+            ORDINALS.iter().position(|word| *word == key).map(|at| Position::Ordinal(at as u8 + 1))
+        }
+    }
+}
+
+pub fn owner(key: &str) -> Option<Owner> {
+    match key {
+        "my" | "friendly" => Some(Owner::Friendly),
+        "enemy" => Some(Owner::Enemy),
+        "neutral" => Some(Owner::Neutral),
+        _ => None,
+    }
+}
+
+/// These may follow a noun that stands alone, as in `sort pieces descending`.
+pub fn never_begins_index(key: &str) -> bool {
+    matches!(key, "times" | "step" | "unit" | "units" | "columns" | "made" | "named")
+        || matches!(key, "ascending" | "descending" | "text" | "numeric")
+}
+
+/// The language's own properties that belong to no object.
+pub fn stands_alone(key: &str) -> bool {
+    matches!(key, "result" | "target" | "params" | "paramcount" | "itemdelimiter" | "numberformat")
+}
+
+/// The unreserved words that, given the right neighbours, begin a phrase.
+pub fn may_begin_phrase(key: &str) -> bool {
+    matches!(key, "number" | "current" | "every" | "all" | "nearest" | "this" | "each")
+        || ordinal(key).is_some()
+}

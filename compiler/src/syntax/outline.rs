@@ -1,0 +1,90 @@
+//! What a file declares, read from the first words of its lines before it is parsed.
+
+use hashbrown::HashMap;
+
+use super::grammar::Traits;
+use super::scan::Lexemes;
+use super::tree::{Name, Use};
+use super::{TokenKind, keywords};
+
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    pub uses: Vec<Use>,
+    /// The top-level `on` handlers.
+    pub commands: Vec<Name>,
+    pub functions: Vec<Name>,
+    pub classes: Vec<Name>,
+    pub globals: Vec<Name>,
+    pub constants: Vec<Name>,
+}
+
+/// The names that a script declares, which win over the language's unreserved words.
+#[derive(Clone, Debug, Default)]
+pub struct OwnNames {
+    words: HashMap<Box<str>, Traits>,
+}
+
+impl OwnNames {
+    /// Adds a file's names, but for its globals, which only the file itself sees.
+    pub fn add(&mut self, outline: &Outline) {
+        let kinds = [
+            (&outline.commands, Traits::OWN_COMMAND),
+            (&outline.functions, Traits::OWN_FUNCTION),
+            (&outline.classes, Traits::CLASS),
+            (&outline.constants, Traits::OWN_VALUE),
+        ];
+        for (names, traits) in kinds {
+            for name in names {
+                *self.words.entry(name.key().into()).or_default() |= traits;
+            }
+        }
+    }
+
+    pub(super) fn traits(&self, key: &str) -> Traits {
+        self.words.get(key).copied().unwrap_or_default()
+    }
+}
+
+impl Outline {
+    pub(super) fn find(lexemes: &Lexemes) -> Self {
+        let mut outline = Self::default();
+        let (mut in_handler, mut in_script) = (false, false);
+        let mut start = 0;
+        while start < lexemes.len() {
+            let (second, end) = (start + 1, lexemes.line_end(start));
+            let name = || lexemes.is_word(second).then(|| lexemes.name(second));
+            let listed = (second..end).filter(|&at| lexemes.is_word(at));
+            match lexemes.key(start) {
+                "on" => {
+                    outline.commands.extend(name().filter(|_| !in_script));
+                    in_handler = true;
+                }
+                "function" => {
+                    outline.functions.extend(name());
+                    in_handler = true;
+                }
+                "end" if keywords::is_block(lexemes.key(second)) => {}
+                "end" if in_handler => in_handler = false,
+                "end" => in_script = false,
+                _ if in_handler => {}
+                "when" => in_handler = true,
+                "script" => in_script = true,
+                "class" => outline.classes.extend(name()),
+                "global" => outline.globals.extend(listed.map(|at| lexemes.name(at))),
+                "constant" => {
+                    let named =
+                        listed.filter(|&at| matches!(lexemes.key(at - 1), "constant" | ","));
+                    let defined = named.filter(|&at| lexemes.key(at + 1) == "=");
+                    outline.constants.extend(defined.map(|at| lexemes.name(at)));
+                }
+                "use" if lexemes.kind(second) == TokenKind::Text => {
+                    let path = lexemes.unquoted(second).to_owned();
+                    outline.uses.push(Use { span: lexemes.span(second), path });
+                }
+                _ => {}
+            }
+            start = end + 1;
+        }
+        outline
+    }
+}

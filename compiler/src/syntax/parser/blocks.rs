@@ -1,0 +1,406 @@
+//! Runs of statements, and matching each `end`, `else` or `case` with the block that it is for.
+//!
+//! Indentation never changes what a correct script means. It is consulted only to guess, in a
+//! wrong one, which single mistake was made.
+
+use super::{Parsed, Parser};
+use crate::diagnostics::{Diagnostic, Edit, Span, codes};
+use crate::syntax::grammar::Traits;
+use crate::syntax::tree::{Block, Statement, StatementKind};
+use crate::syntax::{Role, keywords};
+
+/// Indentation is compared up to here, so that a huge line costs no more than a long one.
+const WIDEST_INDENT: usize = 2000;
+
+#[derive(Default)]
+pub(super) struct Blocks<'a> {
+    pub open: Vec<Open<'a>>,
+    /// How far in a formatted line would be.
+    pub depth: u16,
+    /// Blocks whose start was missing or broken, so that their other lines are no new mistakes.
+    pub pardoned: Vec<&'a str>,
+    /// The `if` just parsed, if it needed no `end if`.
+    pub short_if: Option<usize>,
+    /// A one-line `if`, and the `else` that it took from an outer one.
+    pub stolen_else: Option<(Span, Span)>,
+    /// The handler nests too deeply, and the rest of it has been skipped.
+    abandoned: bool,
+}
+
+pub(super) struct Open<'a> {
+    /// What follows its `end`.
+    pub word: &'a str,
+    pub start: usize,
+    /// The words that may still begin another part of it.
+    pub parts: &'static [&'static str],
+    /// For a `while` or `for` loop, the diagnostic that says to write `repeat`.
+    pub habit: Option<usize>,
+    /// Whether its statements are on lines of their own.
+    pub is_long: bool,
+    is_outermost: bool,
+}
+
+/// What can end a run of statements.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Closer<'a> {
+    /// `end`, with the word after it, if any.
+    End(&'a str),
+    /// `else`, `case`, `default`, `catch` or `finally`.
+    Part(&'a str),
+    /// The next thing at the top level, or the end of the file.
+    Item,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn open_outermost(&mut self, word: &'a str, start: usize) {
+        self.blocks.pardoned.clear();
+        self.blocks.stolen_else = None;
+        self.blocks.open.push(Open {
+            word,
+            start,
+            parts: &[],
+            habit: None,
+            is_long: true,
+            is_outermost: true,
+        });
+    }
+
+    /// Opens the block whose first word is next.
+    pub(super) fn open(&mut self, word: &'a str, parts: &'static [&'static str]) -> Parsed<()> {
+        if let Err(failed) = self.deepen() {
+            self.abandon_handler();
+            return Err(failed);
+        }
+        let start = self.position;
+        self.blocks.open.push(Open {
+            word,
+            start,
+            parts,
+            habit: None,
+            is_long: true,
+            is_outermost: false,
+        });
+        Ok(())
+    }
+
+    fn abandon_handler(&mut self) {
+        let outermost = self.blocks.open.iter().rfind(|open| open.is_outermost);
+        let word = outermost.map_or("", |open| open.word);
+        self.blocks.abandoned = true;
+        loop {
+            self.skip_line();
+            let next = self.position + 1;
+            let is_end = self.lexemes.key(next) == "end" && self.lexemes.key(next + 1) == word;
+            if is_end || next >= self.lexemes.len() || self.begins_item(next) {
+                return;
+            }
+            self.take(Role::None);
+        }
+    }
+
+    pub(super) fn innermost(&mut self) -> &mut Open<'a> {
+        self.blocks.open.last_mut().expect("statements are parsed only inside a block")
+    }
+
+    /// Statements, up to a line that some open block is waiting for.
+    pub(super) fn block(&mut self) -> Block {
+        let mut statements = Vec::new();
+        self.blocks.depth += 1;
+        self.blocks.short_if = None;
+        loop {
+            self.skip_line_ends();
+            match self.closer() {
+                None => statements.push(self.statement()),
+                Some(closer) if self.is_awaited(closer) => break,
+                Some(closer) => statements.push(self.stray(closer)),
+            }
+        }
+        self.blocks.depth -= 1;
+        statements
+    }
+
+    pub(super) fn closer(&self) -> Option<Closer<'a>> {
+        match self.key() {
+            "end" if self.lexemes.is_word(self.position + 1) => Some(Closer::End(self.peek(1))),
+            "end" | "}" => Some(Closer::End("")),
+            part @ ("else" | "case" | "default" | "catch" | "finally") => Some(Closer::Part(part)),
+            _ if self.at_file_end() || self.begins_item(self.position) => Some(Closer::Item),
+            _ if self.is_foreign_else_if(self.position) => Some(Closer::Part("else")),
+            _ if self.has(self.position, Traits::OWN_COMMAND) => None,
+            word => {
+                let is_loop_or_block =
+                    |rest: &&str| keywords::is_block(rest) || matches!(*rest, "while" | "for");
+                word.strip_prefix("end").filter(is_loop_or_block).map(Closer::End)
+            }
+        }
+    }
+
+    fn is_awaited(&self, closer: Closer) -> bool {
+        let mut open = self.blocks.open.iter().rev().filter(|open| open.is_long);
+        match closer {
+            Closer::Item => true,
+            Closer::Part(part) => open.any(|open| open.parts.contains(&part)),
+            Closer::End(word) => {
+                let Some(innermost) = open.clone().next() else { return true };
+                let lines_up = self.indent(self.position) <= self.line_indent(innermost.start);
+                if self.is_pardoned(word) || self.follows_short_if(word) {
+                    return lines_up && (word.is_empty() || open.any(|open| open.word == word));
+                }
+                match keywords::is_block(word) {
+                    true => {
+                        open.any(|open| open.word == word) || (lines_up && !innermost.is_outermost)
+                    }
+                    false => true,
+                }
+            }
+        }
+    }
+
+    fn is_pardoned(&self, word: &str) -> bool {
+        self.blocks.pardoned.last().is_some_and(|last| *last == word || word.is_empty())
+    }
+
+    /// Whether this `end` stands right under an `if` that needs none.
+    fn follows_short_if(&self, word: &str) -> bool {
+        // An `end if` that an open `if` can take is taken, however it is indented.
+        let is_free = word.is_empty()
+            || (word == "if"
+                && !self.blocks.open.iter().any(|open| open.is_long && open.word == "if"));
+        is_free
+            && self
+                .blocks
+                .short_if
+                .is_some_and(|start| self.indent(self.position) >= self.line_indent(start))
+    }
+
+    fn stray(&mut self, closer: Closer<'a>) -> Statement {
+        let start = self.position;
+        let error = match closer {
+            Closer::End(word) => self.stray_end(word),
+            Closer::Part(part) => self.stray_part(part),
+            Closer::Item => None,
+        };
+        if let Some(error) = error {
+            self.fail(error);
+        }
+        self.skip_line();
+        Statement { span: self.span_from(start), kind: StatementKind::Error }
+    }
+
+    fn stray_end(&mut self, word: &str) -> Option<Diagnostic> {
+        if self.is_pardoned(word) {
+            self.blocks.pardoned.pop();
+            return None;
+        }
+        let span = self.end_span();
+        let error = match self.blocks.short_if.take().filter(|_| word == "if" || word.is_empty()) {
+            Some(start) => Diagnostic::new(
+                codes::UNMATCHED_END,
+                span,
+                "this `if` is already complete",
+            )
+            .with_label(
+                self.lexemes.span(start),
+                "its last statement follows `then` or `else` on one line, so it takes no `end if`",
+            ),
+            None => Diagnostic::new(
+                codes::UNMATCHED_END,
+                span,
+                format!("there is no open `{word}` to end"),
+            ),
+        };
+        Some(error.with_fix("remove it", span, ""))
+    }
+
+    fn stray_part(&mut self, part: &'a str) -> Option<Diagnostic> {
+        let owner = match part {
+            "else" => "if",
+            "case" | "default" => "switch",
+            _ => "try",
+        };
+        if self.is_pardoned(owner) {
+            return None;
+        }
+        let message = format!("there is no `{owner}` that can take this `{part}`");
+        let error = Diagnostic::new(codes::UNMATCHED_PART, self.span(), message);
+        let innermost = self.innermost();
+        if innermost.word == owner {
+            let start = innermost.start;
+            let rule = if owner == "try" {
+                "one `catch` and then one `finally`"
+            } else {
+                "one of these, at its end"
+            };
+            return Some(
+                error.with_label(self.lexemes.span(start), format!("this can have only {rule}")),
+            );
+        }
+        self.blocks.pardoned.push(owner);
+        Some(match owner {
+            "if" => error.with_note(
+                "an `if` with a statement after `then` ends there, unless `else` comes next",
+            ),
+            _ => error,
+        })
+    }
+
+    /// `end`, with the word after it.
+    fn end_span(&self) -> Span {
+        match self.at("end") && self.lexemes.is_word(self.position + 1) {
+            true => self.span().to(self.lexemes.span(self.position + 1)),
+            false => self.span(),
+        }
+    }
+
+    /// Leaves the innermost block, which has no `end`.
+    pub(super) fn leave(&mut self) -> Open<'a> {
+        let open = self.blocks.open.pop().expect("only an open block is left");
+        self.nesting -= usize::from(!open.is_outermost);
+        self.blocks.abandoned &= !open.is_outermost;
+        open
+    }
+
+    /// Takes the `end` of the innermost block, and returns the span of the word after it.
+    pub(super) fn close(&mut self, role: Role) -> Option<Span> {
+        let open = self.leave();
+        self.blocks.short_if = None;
+        if self.blocks.abandoned {
+            return None;
+        }
+        if self.at("end") && self.peek(1) == open.word && !open.word.is_empty() {
+            self.take(Role::Keyword);
+            let name = self.take(role);
+            if !self.at_line_end() && (open.is_outermost || !self.at("else")) {
+                self.expected_line_end();
+                self.skip_line();
+            }
+            return Some(name);
+        }
+        match self.closer() {
+            Some(Closer::End(word)) if self.is_meant_for(&open, word) => self.wrong_end(&open),
+            _ => self.missing_end(&open),
+        }
+        None
+    }
+
+    /// Whether an `end` with the wrong word was meant for `open`, not for a block around it.
+    fn is_meant_for(&self, open: &Open, word: &str) -> bool {
+        let indent = self.indent(self.position);
+        let outer = self.blocks.open.iter().rfind(|outer| outer.is_long && outer.word == word);
+        word == open.word
+            || outer.is_none_or(|outer| {
+                indent == self.line_indent(open.start) && indent > self.line_indent(outer.start)
+            })
+    }
+
+    fn ending(&self, open: &Open) -> String {
+        let is_handler = matches!(self.lexemes.key(open.start), "on" | "function");
+        format!(
+            "end {}",
+            if is_handler { self.lexemes.spelling(open.start + 1) } else { open.word }
+        )
+    }
+
+    fn opening(&self, open: &Open) -> Span {
+        let first = self.lexemes.span(open.start);
+        let is_named = matches!(self.lexemes.key(open.start), "on" | "function" | "script");
+        if is_named && !open.word.is_empty() {
+            first.to(self.lexemes.span(open.start + 1))
+        } else {
+            first
+        }
+    }
+
+    fn wrong_end(&mut self, open: &Open) {
+        let (span, ending) = (self.end_span(), self.ending(open));
+        if let Some(habit) = open.habit {
+            let fix = self.diagnostics.get_mut(habit).and_then(|habit| habit.fixes.first_mut());
+            fix.into_iter().for_each(|fix| fix.edits.push(Edit { span, text: ending.clone() }));
+        } else if self.key().strip_prefix("end") == Some(open.word) && !open.word.is_empty() {
+            self.report_respelling(&ending);
+        } else if !open.word.is_empty() {
+            let message = format!("expected `{ending}`, but found `{}`", self.source(span));
+            self.report(
+                Diagnostic::new(codes::WRONG_END, span, message)
+                    .with_label(self.opening(open), "this is what is open")
+                    .with_fix(format!("write `{ending}`"), span, ending),
+            );
+        }
+        self.skip_line();
+    }
+
+    fn missing_end(&mut self, open: &Open) {
+        if open.word.is_empty() {
+            return;
+        }
+        let (opening, ending) = (self.opening(open), self.ending(open));
+        let message = format!("`{}` has no `{ending}`", self.source(opening));
+        let mut error = match self.closer() {
+            Some(Closer::End(_) | Closer::Part(_)) => {
+                Diagnostic::new(codes::MISSING_END, self.end_span(), message)
+                    .with_pointer(format!("expected `{ending}` before this"))
+                    .with_label(opening, "this is still open")
+            }
+            _ => Diagnostic::new(codes::MISSING_END, opening, message)
+                .with_pointer("this is never closed"),
+        };
+        if let Some((thief, stolen)) = self.blocks.stolen_else.take().filter(|_| open.word == "if")
+        {
+            error = error
+                .with_label(thief, "this one-line `if` took the `else`")
+                .with_label(stolen, "and so the `end if` after it");
+        }
+        let (span, line) = self.new_line(open, &ending);
+        // The block around this one may lack its `end` too, which is another mistake.
+        let muted = std::mem::take(&mut self.muted);
+        self.report(error.with_fix(format!("add `{ending}`"), span, line));
+        self.muted = muted;
+    }
+
+    /// The edit that puts `ending` on a line of its own, before the next token.
+    fn new_line(&self, open: &Open, ending: &str) -> (Span, String) {
+        let text = self.lexemes.text;
+        let line_end = match self.lexemes.spelling(self.lexemes.line_end(0)) {
+            "" => "\n",
+            first => first,
+        };
+        let indent = " ".repeat(self.line_indent(open.start));
+        let before = text[..self.span().start as usize].trim_end();
+        let at = Span::new(self.lexemes.file, before.len()..before.len());
+        let is_inline = !self.at_file_end() && !self.lexemes.starts_line(self.position);
+        (at, [line_end, &indent, ending, if is_inline { line_end } else { "" }].concat())
+    }
+
+    pub(super) fn is_indented_in_block(&self) -> bool {
+        self.blocks
+            .open
+            .last()
+            .is_some_and(|open| self.indent(self.position) > self.line_indent(open.start))
+    }
+
+    /// The characters before a lexeme on its line, last first.
+    fn before_on_line(&self, position: usize) -> impl Iterator<Item = char> + use<'a> {
+        let before = &self.lexemes.text[..self.lexemes.span(position).start as usize];
+        before
+            .chars()
+            .rev()
+            .take(WIDEST_INDENT)
+            .take_while(|before| !matches!(before, '\r' | '\n' | '\u{feff}'))
+    }
+
+    /// The column of a lexeme, from 0.
+    pub(super) fn indent(&self, position: usize) -> usize {
+        self.before_on_line(position).map(width).sum()
+    }
+
+    /// The indentation of the line that holds a lexeme.
+    pub(super) fn line_indent(&self, position: usize) -> usize {
+        let blanks =
+            |sum, before: char| if before.is_whitespace() { sum + width(before) } else { 0 };
+        self.before_on_line(position).fold(0, blanks)
+    }
+}
+
+fn width(character: char) -> usize {
+    if character == '\t' { 4 } else { 1 }
+}

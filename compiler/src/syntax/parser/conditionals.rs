@@ -1,0 +1,159 @@
+//! `if`, in all of its layouts. However long an `else if` chain is, it is one flat node.
+
+use super::blocks::Closer;
+use super::{Parsed, Parser};
+use crate::diagnostics::{Diagnostic, codes};
+use crate::syntax::Role;
+use crate::syntax::grammar::Traits;
+use crate::syntax::tree::*;
+
+impl Parser<'_> {
+    pub(super) fn if_statement(&mut self) -> Parsed<StatementKind> {
+        self.open("if", &["else"])?;
+        let start = self.position;
+        let mut node = If { arms: Vec::new(), otherwise: None };
+        self.take(Role::Keyword);
+        loop {
+            let condition = self.condition();
+            node.arms.push(Arm { condition, body: self.arm() });
+            if !self.reach_else() {
+                break;
+            }
+            if !self.take_else_if() {
+                self.innermost().parts = &[];
+                node.otherwise = Some(self.arm());
+                break;
+            }
+        }
+        if self.innermost().is_long {
+            self.close(Role::Keyword);
+        } else {
+            self.leave();
+            self.blocks.short_if = Some(start);
+        }
+        Ok(StatementKind::If(node))
+    }
+
+    /// The condition and its `then`.
+    fn condition(&mut self) -> Expression {
+        let start = self.position;
+        let condition = self.expression().unwrap_or_else(|_| {
+            self.skip_to_then();
+            self.node(start, ExpressionKind::Error)
+        });
+        let next = self.lexemes.past_line_ends(self.position);
+        if self.lexemes.key(next) == "then" {
+            self.skip_to(next);
+        } else {
+            self.missing_then();
+        }
+        self.eat("then");
+        condition
+    }
+
+    fn skip_to_then(&mut self) {
+        while !self.at_statement_end() && !self.at("then") {
+            self.take(Role::None);
+        }
+    }
+
+    fn missing_then(&mut self) {
+        let is_last = self.lexemes.ends_line(self.position + 1);
+        let has_later_then = (self.position..self.lexemes.len())
+            .take_while(|&at| !self.ends_statement(at))
+            .any(|at| self.lexemes.key(at) == "then");
+        let begins_statement = self.begins_known_statement() && !has_later_then;
+        let error = self.expectation("`then`");
+        if self.at_line_end() || begins_statement {
+            self.fail(error.with_fix("add `then`", self.previous_span().after(), " then"));
+        } else if is_last && !has_later_then {
+            let span = self.previous_span().after().to(self.span());
+            self.fail(error.with_fix("write `then`", span, " then"));
+        } else {
+            self.fail(self.with_missing_the(error, self.position - 1));
+        }
+        if !begins_statement {
+            self.skip_to_then();
+        }
+    }
+
+    fn arm(&mut self) -> Block {
+        // With no `then` to go by, a broken line opens a block only if the next is further in.
+        let is_unsure = self.at_line_end()
+            && self.muted.contains(&self.position)
+            && !matches!(self.lexemes.key(self.position - 1), "then" | "else");
+        let next = self.lexemes.past_line_ends(self.position);
+        if is_unsure && self.indent(next) <= self.line_indent(self.position - 1) {
+            self.blocks.pardoned.push("if");
+            self.innermost().is_long = false;
+            return Vec::new();
+        }
+        let is_long = self.at_line_end();
+        self.innermost().is_long = is_long;
+        if is_long {
+            return self.block();
+        }
+        // Any further lines of an inner `if` are laid out further in than this one's.
+        let hangs = u16::from(self.at("if"));
+        self.blocks.depth += hangs;
+        let statement = self.statement();
+        self.blocks.depth -= hangs;
+        vec![statement]
+    }
+
+    /// Moves to the `else` of the arm just parsed, if it has one.
+    fn reach_else(&mut self) -> bool {
+        if self.innermost().is_long {
+            return self.closer() == Some(Closer::Part("else"));
+        }
+        let next = self.lexemes.past_line_ends(self.position);
+        if self.lexemes.key(next) != "else" && !self.is_foreign_else_if(next) {
+            return false;
+        }
+        if next > self.position {
+            self.skip_to(next);
+            self.check_else_indentation();
+        }
+        true
+    }
+
+    /// An `else` that starts a line goes to the one-line `if` above it, wherever it stands.
+    fn check_else_indentation(&mut self) {
+        let Some((inner, outer)) = self.blocks.open.split_last() else { return };
+        let indent = self.indent(self.position);
+        if indent >= self.indent(inner.start) {
+            return;
+        }
+        let lines_up = |start| self.indent(start) == indent;
+        let Some(meant) =
+            outer.iter().rfind(|open| open.parts.contains(&"else") && lines_up(open.start))
+        else {
+            return;
+        };
+        let (taker, meant) = (self.lexemes.span(inner.start), self.lexemes.span(meant.start));
+        self.blocks.stolen_else = Some((taker, self.span()));
+        let message = "this `else` does not belong to the `if` that it lines up with";
+        self.report(
+            Diagnostic::new(codes::MISLEADING_ELSE, self.span(), message)
+                .with_label(taker, "it belongs to this one-line `if`")
+                .with_label(meant, "not to this one")
+                .with_note("to keep the inner `if` from taking it, give that one its own `end if`"),
+        );
+    }
+
+    /// Takes `else`, and says whether it also took an `if`.
+    fn take_else_if(&mut self) -> bool {
+        if self.is_foreign_else_if(self.position) {
+            self.report_respelling("else if");
+            self.take(Role::Keyword);
+            return true;
+        }
+        self.take(Role::Keyword);
+        self.eat("if")
+    }
+
+    pub(super) fn is_foreign_else_if(&self, position: usize) -> bool {
+        matches!(self.lexemes.key(position), "elseif" | "elsif" | "elif")
+            && !self.has(position, Traits::OWN_COMMAND)
+    }
+}

@@ -1,0 +1,258 @@
+//! A recursive-descent parser that recovers at line ends.
+//!
+//! A function that meets a mistake reports it and returns [`Failed`]. The statement around it
+//! then skips the rest of its line, during which nothing more is reported.
+
+mod blocks;
+mod commands;
+mod conditionals;
+mod control;
+mod errors;
+mod factors;
+mod habits;
+mod items;
+mod loops;
+mod operators;
+mod phrases;
+mod selectors;
+mod statements;
+mod variables;
+
+use std::ops::Range;
+
+use super::grammar::{Entry, Traits};
+use super::scan::Lexemes;
+use super::tree::{Expression, ExpressionKind, Name, Script};
+use super::{Grammar, Outline, OwnNames, Role, Token, TokenKind};
+use crate::diagnostics::{Diagnostic, Span};
+
+/// How deep blocks and expressions may nest, taken together.
+pub const MAX_NESTING: usize = 200;
+
+/// A mistake that has been reported.
+struct Failed;
+
+type Parsed<T> = Result<T, Failed>;
+
+struct Parser<'a> {
+    lexemes: &'a Lexemes<'a>,
+    grammar: &'a Grammar,
+    /// What is known of each of the file's words.
+    words: Vec<Entry<'a>>,
+    tokens: Vec<Token>,
+    position: usize,
+    context: Context,
+    nesting: usize,
+    blocks: blocks::Blocks<'a>,
+    /// The words that the present handler assigns, which have `Traits::LOCAL` meanwhile.
+    locals: Vec<usize>,
+    /// The last variable that was read as part of a reference, and one that must not be.
+    shadowed_variable: Option<usize>,
+    forced_variable: Option<usize>,
+    /// Where a count with `where` may start.
+    whole_value_at: usize,
+    diagnostics: Vec<Diagnostic>,
+    /// How many mistakes were met, reported or not.
+    mistakes: usize,
+    /// The rest of the line that last failed.
+    muted: Range<usize>,
+}
+
+/// What the phrases around an expression still need, and so keep it from taking.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    /// In an index, `x of …` is the variable x.
+    owes_of: bool,
+    owes_to: bool,
+    owes_in: bool,
+    /// Another value may follow at once, so a name, a space and `(` make no call.
+    value_follows: bool,
+    /// Inside `where` or `sort … by`.
+    has_candidate: bool,
+}
+
+pub(super) fn parse(
+    lexemes: &Lexemes,
+    tokens: Vec<Token>,
+    outline: &Outline,
+    grammar: &Grammar,
+    own: &OwnNames,
+) -> Script {
+    let globals: hashbrown::HashSet<&str> = outline.globals.iter().map(Name::key).collect();
+    let entry = |key| {
+        let mut entry = grammar.entry(key);
+        entry.traits |= own.traits(key);
+        if globals.contains(key) {
+            entry.traits |= Traits::OWN_VALUE;
+        }
+        entry
+    };
+    let mut parser = Parser {
+        lexemes,
+        grammar,
+        words: lexemes.keys().map(entry).collect(),
+        tokens,
+        position: 0,
+        context: Context::default(),
+        nesting: 0,
+        blocks: blocks::Blocks::default(),
+        locals: Vec::new(),
+        shadowed_variable: None,
+        forced_variable: None,
+        whole_value_at: 0,
+        diagnostics: Vec::new(),
+        mistakes: 0,
+        muted: 0..0,
+    };
+    let items = parser.items();
+    Script { file: lexemes.file, items, tokens: parser.tokens, diagnostics: parser.diagnostics }
+}
+
+impl<'a> Parser<'a> {
+    fn key(&self) -> &'a str {
+        self.lexemes.key(self.position)
+    }
+
+    fn peek(&self, ahead: usize) -> &'a str {
+        self.lexemes.key(self.position + ahead)
+    }
+
+    fn kind(&self) -> TokenKind {
+        self.lexemes.kind(self.position)
+    }
+
+    fn span(&self) -> Span {
+        self.lexemes.span(self.position)
+    }
+
+    fn previous_span(&self) -> Span {
+        self.lexemes.span(self.position.saturating_sub(1))
+    }
+
+    /// From the lexeme at `start` through the last one that was taken.
+    fn span_from(&self, start: usize) -> Span {
+        let first = self.lexemes.span(start);
+        if self.position > start { first.to(self.previous_span()) } else { first.before() }
+    }
+
+    fn node(&self, start: usize, kind: ExpressionKind) -> Expression {
+        Expression { span: self.span_from(start), kind }
+    }
+
+    fn at(&self, key: &str) -> bool {
+        self.key() == key
+    }
+
+    fn at_file_end(&self) -> bool {
+        self.position >= self.lexemes.len()
+    }
+
+    fn at_line_end(&self) -> bool {
+        self.lexemes.ends_line(self.position)
+    }
+
+    fn ends_statement(&self, position: usize) -> bool {
+        self.lexemes.ends_line(position) || self.lexemes.key(position) == "else"
+    }
+
+    fn at_statement_end(&self) -> bool {
+        self.ends_statement(self.position)
+    }
+
+    fn entry(&self, position: usize) -> &Entry<'a> {
+        &self.words[self.lexemes.word(position)]
+    }
+
+    fn has(&self, position: usize, any_of: Traits) -> bool {
+        self.entry(position).traits.intersects(any_of)
+    }
+
+    fn is_name(&self, position: usize) -> bool {
+        self.lexemes.is_word(position) && !self.has(position, Traits::RESERVED)
+    }
+
+    /// Whether the word is a variable or a constant of the script's own.
+    fn is_own_value(&self, position: usize) -> bool {
+        self.has(position, Traits::OWN_VALUE | Traits::LOCAL)
+    }
+
+    /// Whether no blank comes before the lexeme at `position`.
+    fn is_attached(&self, position: usize) -> bool {
+        self.lexemes.span(position - 1).end == self.lexemes.span(position).start
+    }
+
+    fn take(&mut self, role: Role) -> Span {
+        let span = self.span();
+        if let Some(token) = self.lexemes.token(self.position) {
+            self.tokens[token].role = role;
+            self.tokens[token].depth = self.blocks.depth;
+            self.position += 1;
+        }
+        span
+    }
+
+    /// Takes `count` keywords.
+    fn take_keywords(&mut self, count: usize) {
+        for _ in 0..count {
+            self.take(Role::Keyword);
+        }
+    }
+
+    fn take_name(&mut self, role: Role) -> Name {
+        let name = self.lexemes.name(self.position);
+        self.take(role);
+        name
+    }
+
+    /// Takes a keyword or a punctuation mark, if it is next.
+    fn eat(&mut self, key: &str) -> bool {
+        let found = self.at(key);
+        if found {
+            self.take(if self.kind() == TokenKind::Word { Role::Keyword } else { Role::None });
+        }
+        found
+    }
+
+    fn skip_to(&mut self, position: usize) {
+        while self.position < position.min(self.lexemes.len()) {
+            self.take(Role::None);
+        }
+    }
+
+    /// Parses something one level further in.
+    fn nested<T>(
+        &mut self,
+        context: Context,
+        parse: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
+        let outer = self.nesting;
+        self.deepen()?;
+        let parsed = self.within(context, parse);
+        self.nesting = outer;
+        parsed
+    }
+
+    fn within<T>(&mut self, context: Context, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.context, context);
+        let parsed = parse(self);
+        self.context = outer;
+        parsed
+    }
+
+    fn deepen(&mut self) -> Parsed<()> {
+        if self.nesting >= MAX_NESTING {
+            return Err(self.too_deep());
+        }
+        self.nesting += 1;
+        Ok(())
+    }
+
+    /// `a, b, c`.
+    fn comma_list<T>(&mut self, mut part: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut parts = vec![part(self)?];
+        while self.eat(",") {
+            parts.push(part(self)?);
+        }
+        Ok(parts)
+    }
+}

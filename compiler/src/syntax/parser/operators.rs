@@ -1,0 +1,272 @@
+//! Operators between factors. They are gathered on a stack, so no chain is too long.
+
+use super::habits::foreign_operator;
+use super::{Parsed, Parser};
+use crate::diagnostics::{Diagnostic, Span, closest, codes};
+use crate::syntax::grammar::Traits;
+use crate::syntax::keywords::{self, TYPES};
+use crate::syntax::tree::*;
+use crate::syntax::{Role, TokenKind};
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Precedence {
+    Or,
+    And,
+    Equality,
+    Comparison,
+    Join,
+    Sum,
+    Product,
+    Power,
+}
+
+fn precedence(operator: Operator) -> Precedence {
+    use Operator::*;
+    match operator {
+        Or => Precedence::Or,
+        And => Precedence::And,
+        Equal | NotEqual => Precedence::Equality,
+        Less | Greater | AtMost | AtLeast | Contains => Precedence::Comparison,
+        In { .. } | Within { .. } | Among { .. } => Precedence::Comparison,
+        Join | JoinWithSpace => Precedence::Join,
+        Add | Subtract => Precedence::Sum,
+        Multiply | Divide | Div | Mod => Precedence::Product,
+        Power => Precedence::Power,
+    }
+}
+
+fn simple_operator(key: &str) -> Option<Operator> {
+    Some(match key {
+        "^" => Operator::Power,
+        "*" => Operator::Multiply,
+        "/" => Operator::Divide,
+        "div" => Operator::Div,
+        "mod" => Operator::Mod,
+        "+" => Operator::Add,
+        "-" => Operator::Subtract,
+        "&" => Operator::Join,
+        "&&" => Operator::JoinWithSpace,
+        "<" => Operator::Less,
+        ">" => Operator::Greater,
+        "<=" | "≤" => Operator::AtMost,
+        ">=" | "≥" => Operator::AtLeast,
+        "contains" => Operator::Contains,
+        "=" => Operator::Equal,
+        "<>" | "≠" => Operator::NotEqual,
+        "and" => Operator::And,
+        "or" => Operator::Or,
+        _ => return None,
+    })
+}
+
+/// A chain whose last operator still waits for its right operand.
+struct Unfinished {
+    first: Expression,
+    links: Vec<Link>,
+    operator: Operator,
+    span: Span,
+}
+
+impl Unfinished {
+    fn push(&mut self, operand: Expression) {
+        self.links.push(Link { span: self.span, kind: LinkKind::Binary(self.operator, operand) });
+    }
+
+    fn finish(mut self, operand: Expression) -> Expression {
+        let span = self.first.span.to(operand.span);
+        self.push(operand);
+        Expression {
+            span,
+            kind: ExpressionKind::Chain { first: Box::new(self.first), links: self.links },
+        }
+    }
+}
+
+/// Unfinished chains, each binding tighter than the one before.
+#[derive(Default)]
+struct Chains(Vec<Unfinished>);
+
+impl Chains {
+    fn finish(
+        &mut self,
+        mut operand: Expression,
+        is_done: impl Fn(Precedence) -> bool,
+    ) -> Expression {
+        while let Some(chain) = self.0.pop_if(|chain| is_done(precedence(chain.operator))) {
+            operand = chain.finish(operand);
+        }
+        operand
+    }
+
+    fn push(&mut self, operand: Expression, operator: Operator, span: Span) {
+        let operand = self.finish(operand, |open| open > precedence(operator));
+        match self.0.last_mut().filter(|chain| precedence(chain.operator) == precedence(operator)) {
+            Some(chain) => {
+                chain.push(operand);
+                (chain.operator, chain.span) = (operator, span);
+            }
+            None => self.0.push(Unfinished { first: operand, links: Vec::new(), operator, span }),
+        }
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Parsed<Expression> {
+        let nesting = self.nesting;
+        let expression = self.chains();
+        self.nesting = nesting;
+        expression
+    }
+
+    /// An expression that nothing is added to, and so may be a count with `where`.
+    pub(super) fn whole_value(&mut self) -> Parsed<Expression> {
+        self.whole_value_at = self.position;
+        self.expression()
+    }
+
+    fn chains(&mut self) -> Parsed<Expression> {
+        let mut chains = Chains::default();
+        loop {
+            let operand = self.factor()?;
+            if let Some(whole) = self.after_operand(&mut chains, operand)? {
+                return Ok(whole);
+            }
+        }
+    }
+
+    /// Takes the operator after `operand`. If there is none, returns the whole expression.
+    fn after_operand(
+        &mut self,
+        chains: &mut Chains,
+        mut operand: Expression,
+    ) -> Parsed<Option<Expression>> {
+        let mut was_tested = false;
+        while self.at_type_test() {
+            if was_tested {
+                self.deepen()?;
+            }
+            let first = Box::new(chains.finish(operand, |open| open >= Precedence::Comparison));
+            let link = self.type_test()?;
+            let span = first.span.to(self.previous_span());
+            operand = Expression { span, kind: ExpressionKind::Chain { first, links: vec![link] } };
+            was_tested = true;
+        }
+        let start = self.position;
+        let Some(operator) = self.operator()? else {
+            return Ok(Some(chains.finish(operand, |_| true)));
+        };
+        // The test is now inside an operand, so a run of these would nest without end.
+        if was_tested && precedence(operator) >= Precedence::Comparison {
+            self.deepen()?;
+        }
+        chains.push(operand, operator, self.span_from(start));
+        Ok(None)
+    }
+
+    fn operator(&mut self) -> Parsed<Option<Operator>> {
+        let key = self.key();
+        if key == "is" {
+            return self.is_operator().map(Some);
+        }
+        let mut operator = simple_operator(key);
+        if operator.is_none()
+            && self.kind() == TokenKind::Symbol
+            && let Some((ours, meant)) = foreign_operator(key)
+        {
+            self.report_respelling(ours);
+            operator = Some(meant);
+        }
+        if operator.is_some() {
+            self.take(Role::Operator);
+        }
+        Ok(operator)
+    }
+
+    fn is_operator(&mut self) -> Parsed<Operator> {
+        self.take(Role::Keyword);
+        let negated = self.eat("not");
+        let (operator, words) = match (self.key(), self.peek(1)) {
+            ("in", _) => (Operator::In { negated }, 1),
+            ("within", _) => (Operator::Within { negated }, 1),
+            ("at", "least") if !negated => (Operator::AtLeast, 2),
+            ("at", "most") if !negated => (Operator::AtMost, 2),
+            ("among", next) if next == "the" || !self.is_own_value(self.position) => {
+                return self.among(negated);
+            }
+            ("greater" | "more", "than") if !negated => {
+                (self.wordy_comparison(">", Operator::Greater), 2)
+            }
+            ("less", "than") if !negated => (self.wordy_comparison("<", Operator::Less), 2),
+            _ => (if negated { Operator::NotEqual } else { Operator::Equal }, 0),
+        };
+        self.take_keywords(words);
+        Ok(operator)
+    }
+
+    fn wordy_comparison(&mut self, ours: &str, operator: Operator) -> Operator {
+        self.report(
+            self.respelling(self.previous_span().to(self.lexemes.span(self.position + 1)), ours),
+        );
+        operator
+    }
+
+    fn among(&mut self, negated: bool) -> Parsed<Operator> {
+        self.take(Role::Keyword);
+        self.eat("the");
+        let Some(unit) = keywords::plural_unit(self.key()) else {
+            return Err(self.expected_one_of(&["keys", "elements", "items", "words", "lines"], &[]));
+        };
+        self.take(Role::Noun);
+        if !self.eat("in") {
+            self.expect("of")?;
+        }
+        Ok(Operator::Among { negated, unit })
+    }
+
+    /// `x is a` compares with the variable `a`, unless an unreserved word follows.
+    fn at_type_test(&self) -> bool {
+        self.at("is") && {
+            let article = if self.peek(1) == "not" { 2 } else { 1 };
+            matches!(self.peek(article), "a" | "an") && self.is_name(self.position + article + 1)
+        }
+    }
+
+    fn type_test(&mut self) -> Parsed<Link> {
+        let start = self.position;
+        self.take(Role::Keyword);
+        let negated = self.eat("not");
+        self.take(Role::Keyword);
+        let span = self.span_from(start);
+        if let Some(&(_, expected)) = TYPES.iter().find(|(word, _)| self.at(word)) {
+            self.take(Role::Noun);
+            return Ok(Link { span, kind: LinkKind::IsType { negated, expected } });
+        }
+        self.check_type_word()?;
+        Ok(Link { span, kind: LinkKind::IsObject { negated, selector: self.description() } })
+    }
+
+    /// An unknown word here is left to the checker as a class, unless it looks like a type.
+    fn check_type_word(&mut self) -> Parsed<()> {
+        let is_known =
+            self.has(self.position, Traits::CLASS) || keywords::owner(self.key()).is_some();
+        if is_known || self.any_head(self.position).is_some() {
+            return Ok(());
+        }
+        let meant = match self.key() {
+            "boolean" | "bool" => Some("logical"),
+            "list" | "record" | "table" => Some("array"),
+            "int" => Some("integer"),
+            "rectangle" => Some("rect"),
+            word => closest(word, TYPES.map(|(word, _)| word)).or_else(|| self.closest_noun()),
+        };
+        if meant.is_none() {
+            return Ok(());
+        }
+        let message =
+            format!("`{}` is not a type, a class or a kind of object", self.source(self.span()));
+        Err(self.fail(
+            Diagnostic::new(codes::UNKNOWN_NOUN, self.span(), message)
+                .with_suggestion(self.span(), meant),
+        ))
+    }
+}

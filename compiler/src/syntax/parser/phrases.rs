@@ -1,0 +1,220 @@
+//! Factors made of several words: properties, chunks and counts.
+//!
+//! An unreserved word begins a phrase only where the words after it could not follow a variable.
+
+use super::factors::Rule;
+use super::{Context, Parsed, Parser};
+use crate::diagnostics::{Diagnostic, codes};
+use crate::syntax::grammar::Traits;
+use crate::syntax::tree::*;
+use crate::syntax::{Role, keywords};
+
+impl<'a> Parser<'a> {
+    /// The phrase that the unreserved word which is next begins, if any.
+    pub(super) fn phrase_rule(&self) -> Option<Rule<'a>> {
+        if self.is_own_use() {
+            return None;
+        }
+        if self.has(self.position, Traits::BEGINS_PHRASE)
+            && let Some(rule) = self.keyword_rule(!self.context.owes_of)
+        {
+            return Some(rule);
+        }
+        if self.peek(1) == "of" {
+            let is_property = self.has(self.position, Traits::TAKES_OF) && !self.context.owes_of;
+            return is_property.then_some(Self::property);
+        }
+        self.at_reference().then_some(Self::reference)
+    }
+
+    fn keyword_rule(&self, may_take_of: bool) -> Option<Rule<'a>> {
+        let next = self.position + 1;
+        // A word that is no variable can only be meant as a keyword, so it gets the better error.
+        let begins_selector = || {
+            self.any_head(next).is_some()
+                || (self.is_name(next) && !self.is_own_value(self.position))
+        };
+        match self.key() {
+            "number"
+                if self.peek(1) == "of" && (may_take_of || !self.is_own_value(self.position)) =>
+            {
+                Some(Self::number_of)
+            }
+            "current" if self.peek(1) == "number" && self.peek(2) == "of" => {
+                Some(Self::count_objects)
+            }
+            "every" | "all" if begins_selector() => Some(Self::every),
+            "nearest" if begins_selector() => Some(Self::nearest),
+            "this" if self.entry(next).noun.is_some() => Some(Self::this),
+            word if keywords::ordinal(word).is_some() => {
+                let is_element = self.peek(1) == "element" && matches!(self.peek(2), "of" | "in");
+                (is_element || keywords::chunk(self.peek(1)).is_some())
+                    .then_some(Self::ordinal_chunk)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn the(&mut self) -> Parsed<ExpressionKind> {
+        self.take(Role::Keyword);
+        self.rule_after_the()(self)
+    }
+
+    fn rule_after_the(&self) -> Rule<'a> {
+        match self.keyword_rule(true) {
+            Some(rule) => rule,
+            None if keywords::chunk(self.key()).is_some() => Self::chunk,
+            None if !self.has(self.position, Traits::STANDS_ALONE) && self.at_reference() => {
+                Self::reference
+            }
+            None => Self::property,
+        }
+    }
+
+    /// `name [of X]`, after any `the`.
+    pub(super) fn property(&mut self) -> Parsed<ExpressionKind> {
+        let leaves_of = self.context.owes_of && self.has(self.position, Traits::STANDS_ALONE);
+        let name = self.property_name()?;
+        let of = if !leaves_of && self.eat("of") { Some(self.operand()?) } else { None };
+        Ok(ExpressionKind::Property { name, of })
+    }
+
+    fn property_name(&mut self) -> Parsed<Name> {
+        if !self.is_name(self.position) && self.peek(1) != "of" {
+            return Err(self.expected("the name of a property"));
+        }
+        self.expect_name(Role::Property, "a property")
+    }
+
+    pub(super) fn its(&mut self) -> Parsed<ExpressionKind> {
+        let kind =
+            if self.context.has_candidate { ExpressionKind::Each } else { ExpressionKind::It };
+        let owner = Expression { span: self.take(Role::Keyword), kind };
+        Ok(ExpressionKind::Property { name: self.property_name()?, of: Some(Box::new(owner)) })
+    }
+
+    /// `item N [to M] of X`.
+    pub(super) fn chunk(&mut self) -> Parsed<ExpressionKind> {
+        let unit = self.chunk_word()?;
+        let context = Context {
+            owes_of: true,
+            owes_in: true,
+            owes_to: false,
+            value_follows: false,
+            ..self.context
+        };
+        let position = self.nested(context, Self::chunk_index)?;
+        Ok(ExpressionKind::Chunk { unit, position, of: self.whole_of_part()? })
+    }
+
+    fn chunk_word(&mut self) -> Parsed<Unit> {
+        let cannot_begin_index = self.ends_statement(self.position + 1)
+            || matches!(self.peek(1), "into" | "then" | "is" | "&" | "&&" | "=" | "," | ")" | "]");
+        let Some(unit) = keywords::chunk(self.key()).filter(|_| !cannot_begin_index) else {
+            return Err(self.reserved_word("a variable"));
+        };
+        self.take(Role::Noun);
+        Ok(unit)
+    }
+
+    fn chunk_index(&mut self) -> Parsed<Position> {
+        let first = Box::new(self.expression()?);
+        Ok(match self.eat("to") {
+            true => Position::Range(first, Box::new(self.expression()?)),
+            false => Position::Index(first),
+        })
+    }
+
+    /// `of X` or `in X`.
+    fn whole_of_part(&mut self) -> Parsed<Box<Expression>> {
+        if !self.eat("in") {
+            self.expect("of")?;
+        }
+        self.operand()
+    }
+
+    /// `last item of X` or `any element of X`.
+    fn ordinal_chunk(&mut self) -> Parsed<ExpressionKind> {
+        let (unit, position) = self.ordinal_and_unit()?;
+        Ok(ExpressionKind::Chunk { unit, position, of: self.whole_of_part()? })
+    }
+
+    fn ordinal_and_unit(&mut self) -> Parsed<(Unit, Position)> {
+        let position = keywords::ordinal(self.key()).unwrap_or(Position::Any);
+        let unit = keywords::chunk(self.peek(1)).unwrap_or(Unit::Element);
+        if unit == Unit::Element
+            && !matches!(position, Position::Ordinal(1) | Position::Last | Position::Any)
+        {
+            let error = self.expectation("`first`, `last` or `any`");
+            return Err(
+                self.fail(error.with_note("other elements are reached by key, as in `list[2]`"))
+            );
+        }
+        self.take(Role::Keyword);
+        self.take(Role::Noun);
+        Ok((unit, position))
+    }
+
+    /// `number of` counts parts or objects. Before anything else it is a variable on an object.
+    fn number_of(&mut self) -> Parsed<ExpressionKind> {
+        let counted = self.position + 2;
+        let has_whole = matches!(self.peek(3), "of" | "in");
+        if let Some(unit) =
+            keywords::plural_unit(self.peek(2)).filter(|_| has_whole || !self.is_own_value(counted))
+        {
+            self.take_keywords(2);
+            self.take(Role::Noun);
+            return Ok(ExpressionKind::Count { unit, of: self.whole_of_part()? });
+        }
+        if has_whole
+            && keywords::singular_unit(self.peek(2)).is_some()
+            && !self.is_own_value(counted)
+        {
+            return Err(self.singular_count());
+        }
+        let is_selector = match self.any_head(counted) {
+            Some(noun) => {
+                !self.begins_index(noun + 1)
+                    || self.context.value_follows
+                    || self.lexemes.key(noun).ends_with('s')
+            }
+            None => {
+                self.is_name(counted)
+                    && !self.is_own_value(counted)
+                    && !matches!(self.peek(3), "(" | "[")
+            }
+        };
+        if is_selector { self.count_objects() } else { self.property() }
+    }
+
+    fn singular_count(&mut self) -> super::Failed {
+        self.take_keywords(2);
+        let plural = format!("{}s", self.key());
+        self.expected_one_of(&[&plural], &[self.key()])
+    }
+
+    fn count_objects(&mut self) -> Parsed<ExpressionKind> {
+        let start = self.position
+            - usize::from(self.position > 0 && self.lexemes.key(self.position - 1) == "the");
+        let is_whole = start == self.whole_value_at;
+        let current = self.eat("current");
+        self.take_keywords(2);
+        let selector = self.selector()?;
+        if selector.condition.is_some() && !is_whole {
+            self.count_needs_parentheses(start);
+        }
+        Ok(ExpressionKind::CountObjects { current, selector })
+    }
+
+    fn count_needs_parentheses(&mut self, start: usize) {
+        self.report(
+            Diagnostic::new(
+                codes::AMBIGUOUS_COUNT,
+                self.span_from(start),
+                "a count with `where` needs parentheses here",
+            )
+            .with_pointer("`where` takes all that follows it")
+            .with_note("write `(the number of … where …)`, closing it where the condition ends"),
+        );
+    }
+}

@@ -1,0 +1,285 @@
+//! Selectors, and the references and phrases that are built on them.
+//!
+//! A selector's head is `[owner] {class} noun`.
+
+use super::{Context, Failed, Parsed, Parser};
+use crate::diagnostics::{Diagnostic, closest, codes};
+use crate::syntax::grammar::Traits;
+use crate::syntax::tree::*;
+use crate::syntax::{Role, TokenKind, keywords};
+
+/// More than a script can declare. Looking no further keeps a run of words from costing its square.
+const MOST_CLASSES: usize = 64;
+
+impl<'a> Parser<'a> {
+    /// Where the noun is, if a head starts at `start` whose classes all pass `is_class`.
+    fn head_ahead(&self, start: usize, is_class: impl Fn(usize) -> bool) -> Option<usize> {
+        let first = start + usize::from(keywords::owner(self.lexemes.key(start)).is_some());
+        let is_noun = |&at: &usize| self.entry(at).noun.is_some();
+        (first..first + MOST_CLASSES).find(|at| is_noun(at) || !is_class(*at)).filter(is_noun)
+    }
+
+    pub(super) fn known_head(&self, start: usize) -> Option<usize> {
+        self.head_ahead(start, |at| self.has(at, Traits::CLASS))
+    }
+
+    /// Like `known_head`, but any name passes for a class.
+    pub(super) fn any_head(&self, start: usize) -> Option<usize> {
+        self.head_ahead(start, |at| {
+            self.has(at, Traits::CLASS)
+                || (self.is_name(at) && !keywords::never_begins_index(self.lexemes.key(at)))
+        })
+    }
+
+    pub(super) fn head(&mut self) -> Parsed<Box<Selector>> {
+        if self.any_head(self.position).is_none() {
+            return Err(self.expected_noun());
+        }
+        Ok(self.description())
+    }
+
+    /// A head whose noun may be left out, as after `is a`.
+    pub(super) fn description(&mut self) -> Box<Selector> {
+        let start = self.position;
+        let noun_at = self.any_head(start);
+        let owner = keywords::owner(self.key());
+        self.take_keywords(usize::from(owner.is_some()));
+        let mut classes = Vec::new();
+        while noun_at
+            .map_or(self.position == start || self.has(self.position, Traits::CLASS), |noun| {
+                self.position < noun
+            })
+        {
+            classes.push(self.take_name(Role::Class));
+        }
+        let noun = self.noun();
+        let span = self.span_from(start);
+        Box::new(Selector { span, owner, classes, noun, filters: Vec::new(), condition: None })
+    }
+
+    fn noun(&mut self) -> Option<Noun> {
+        let index = self.entry(self.position).noun?;
+        Some(Noun { name: self.take_name(Role::Noun), index })
+    }
+
+    pub(super) fn closest_noun(&self) -> Option<&'a str> {
+        let naive_plural = self.key().strip_suffix("ys").map(|stem| format!("{stem}ies"));
+        let mut nouns = self.grammar.nouns();
+        nouns
+            .find(|noun| Some(*noun) == naive_plural.as_deref())
+            .or_else(|| closest(self.key(), self.grammar.nouns()))
+    }
+
+    fn expected_noun(&mut self) -> Failed {
+        self.take_keywords(usize::from(keywords::owner(self.key()).is_some()));
+        while self.has(self.position, Traits::CLASS) {
+            self.take(Role::Class);
+        }
+        if !self.is_name(self.position) {
+            return self.expected("a kind of object, such as `piece` or `city`");
+        }
+        let parts = ["chars", "words", "items", "lines", "keys", "elements"];
+        let is_counted = self.lexemes.key(self.position - 1) == "of";
+        let meant =
+            self.closest_noun().or_else(|| closest(self.key(), parts).filter(|_| is_counted));
+        let message = format!("`{}` is not a kind of object", self.source(self.span()));
+        self.fail(
+            Diagnostic::new(codes::UNKNOWN_NOUN, self.span(), message)
+                .with_suggestion(self.span(), meant),
+        )
+    }
+
+    pub(super) fn selector(&mut self) -> Parsed<Box<Selector>> {
+        let mut selector = self.head()?;
+        self.filters(&mut selector)?;
+        Ok(selector)
+    }
+
+    pub(super) fn filters(&mut self, selector: &mut Selector) -> Parsed<()> {
+        while let Some(filter) = self.filter()? {
+            selector.filters.push(filter);
+            selector.span = selector.span.to(self.previous_span());
+        }
+        if self.eat("where") {
+            let context = Context { has_candidate: true, ..self.context };
+            selector.condition = Some(self.nested(context, Self::expression)?);
+            selector.span = selector.span.to(self.previous_span());
+        }
+        Ok(())
+    }
+
+    fn filter(&mut self) -> Parsed<Option<Filter>> {
+        let (words, filter): (_, fn(_) -> _) = match self.key() {
+            "in" | "of" => (1, Filter::In),
+            "made" if self.peek(1) == "in" => (2, Filter::MadeIn),
+            "named" => (1, Filter::Named),
+            "within" => return self.within_filter().map(Some),
+            _ => return Ok(None),
+        };
+        self.take_keywords(words);
+        Ok(Some(filter(*self.operand()?)))
+    }
+
+    fn within_filter(&mut self) -> Parsed<Filter> {
+        self.take(Role::Keyword);
+        let distance = self.within(Context { owes_of: true, ..self.context }, Self::operand)?;
+        self.expect("of")?;
+        Ok(Filter::Within { distance: *distance, of: *self.operand()? })
+    }
+
+    pub(super) fn begins_index(&self, position: usize) -> bool {
+        let key = self.lexemes.key(position);
+        match self.lexemes.kind(position) {
+            TokenKind::Number | TokenKind::Text | TokenKind::MisquotedText => true,
+            TokenKind::Word if self.is_name(position) => !keywords::never_begins_index(key),
+            _ => {
+                matches!(key, "(" | "the" | "it" | "its" | "me")
+                    || keywords::chunk(key).is_some()
+                    || (key != "down" && keywords::RESERVED_CONSTANTS.contains(&key))
+            }
+        }
+    }
+
+    /// Whether `[current] head INDEX` or `[current] ordinal head` is next.
+    pub(super) fn at_reference(&self) -> bool {
+        let start = self.position + usize::from(self.at("current"));
+        if !self.lexemes.is_word(start + 1) && self.entry(start).noun.is_none() {
+            return false;
+        }
+        // A word that is neither a class nor a variable can only be a misspelt class.
+        let head = |start| {
+            self.head_ahead(start, |at| {
+                self.has(at, Traits::CLASS) || (self.is_name(at) && !self.is_own_value(at))
+            })
+        };
+        if self.is_ordinal(start) {
+            return head(start + 1).is_some();
+        }
+        head(start)
+            .is_some_and(|noun| self.begins_index(noun + 1) && self.forced_variable != Some(noun))
+    }
+
+    fn is_ordinal(&self, position: usize) -> bool {
+        self.has(position, Traits::BEGINS_PHRASE)
+            && keywords::ordinal(self.lexemes.key(position)).is_some()
+            // A class may be called `first`, and then an index follows the noun.
+            && !(self.has(position, Traits::CLASS) && self.any_head(position).is_some_and(|noun| self.begins_index(noun + 1)))
+    }
+
+    pub(super) fn reference(&mut self) -> Parsed<ExpressionKind> {
+        let mut reference = self.reference_head()?;
+        if matches!(reference.position, Position::Ordinal(0)) {
+            let context = Context { owes_of: true, value_follows: true, ..self.context };
+            reference.position = Position::Index(Box::new(self.nested(context, Self::index)?));
+        }
+        if self.eat("of") || (!self.context.owes_in && self.eat("in")) {
+            reference.container = Some(*self.operand()?);
+        }
+        Ok(ExpressionKind::Reference(reference))
+    }
+
+    /// All of a reference before its index. With no ordinal, its position is left as ordinal 0.
+    fn reference_head(&mut self) -> Parsed<Box<Reference>> {
+        let mut current = self.eat("current");
+        let ordinal = keywords::ordinal(self.key()).filter(|_| self.is_ordinal(self.position));
+        if ordinal.is_some() {
+            self.take(Role::Keyword);
+            current = current || self.eat("current");
+        }
+        let selector = *self.head()?;
+        let by_id = ordinal.is_none()
+            && self.at("id")
+            && self.begins_index(self.position + 1)
+            && self.forced_variable != Some(self.position);
+        let last = if by_id { self.position } else { self.position - 1 };
+        if ordinal.is_none() && self.is_own_value(last) {
+            self.shadowed_variable = Some(last);
+        }
+        self.take_keywords(usize::from(by_id));
+        let position = ordinal.unwrap_or(Position::Ordinal(0));
+        Ok(Box::new(Reference { current, selector, position, by_id, container: None }))
+    }
+
+    /// A name here is a variable, an element or a call, and begins no phrase.
+    fn index(&mut self) -> Parsed<Expression> {
+        self.factor_by(if self.is_name(self.position) { Self::name } else { self.factor_rule() })
+    }
+
+    pub(super) fn every(&mut self) -> Parsed<ExpressionKind> {
+        self.take(Role::Keyword);
+        self.selector().map(ExpressionKind::Every)
+    }
+
+    pub(super) fn this(&mut self) -> Parsed<ExpressionKind> {
+        self.take(Role::Keyword);
+        self.noun().map(ExpressionKind::This).ok_or_else(|| self.expected_noun())
+    }
+
+    pub(super) fn nearest(&mut self) -> Parsed<ExpressionKind> {
+        self.take(Role::Keyword);
+        let selector = self.selector()?;
+        let takes_to = self.at("to") && (!self.context.owes_to || self.has_another_to());
+        let to = if takes_to { Some(self.after_keyword(Self::operand)?) } else { None };
+        Ok(ExpressionKind::Nearest { selector, to })
+    }
+
+    /// Whether the statement has a `to` after the next one, outside brackets and chunk ranges.
+    fn has_another_to(&self) -> bool {
+        let (mut brackets, mut chunks) = (0usize, 0usize);
+        let rest = (self.position + 1..).take_while(|&at| !self.ends_statement(at));
+        for key in rest.map(|at| self.lexemes.key(at)) {
+            match key {
+                "(" | "[" | "{" => brackets += 1,
+                ")" | "]" | "}" => brackets = brackets.saturating_sub(1),
+                _ if brackets > 0 => {}
+                "to" if chunks == 0 => return true,
+                "of" | "in" => chunks = chunks.saturating_sub(1),
+                "nearest" if chunks > 0 => return false,
+                _ => chunks += usize::from(keywords::chunk(key).is_some()),
+            }
+        }
+        false
+    }
+
+    pub(super) fn there_is(&mut self) -> Parsed<ExpressionKind> {
+        let negated = self.there_is_words()?;
+        if self.is_selector_after_there_is() {
+            return Ok(ExpressionKind::ThereIsAny { negated, selector: self.selector()? });
+        }
+        Ok(ExpressionKind::ThereIs { negated, object: self.operand()? })
+    }
+
+    /// Takes `there is a`, `there is no` or `there is not a`, and says whether it denies.
+    fn there_is_words(&mut self) -> Parsed<bool> {
+        self.take(Role::Keyword);
+        self.expect_instead_of("is", &["are"])?;
+        if self.eat("no") {
+            return Ok(true);
+        }
+        let negated = self.eat("not");
+        if self.eat("a") || self.eat("an") {
+            Ok(negated)
+        } else {
+            Err(self.expected_one_of(&["a", "no"], &["any", "some"]))
+        }
+    }
+
+    fn is_selector_after_there_is(&self) -> bool {
+        if !self.is_name(self.position) || self.is_own_use() || self.phrase_rule().is_some() {
+            return false;
+        }
+        match self.any_head(self.position) {
+            Some(noun) if noun == self.position && self.is_own_value(noun) => {
+                matches!(self.peek(1), "in" | "of" | "made" | "named" | "within" | "where")
+            }
+            Some(_) => true,
+            None => {
+                let is_described =
+                    keywords::owner(self.key()).is_some() || self.has(self.position, Traits::CLASS);
+                !self.is_own_value(self.position)
+                    && !self.at_call()
+                    && (is_described || self.closest_noun().is_some())
+            }
+        }
+    }
+}

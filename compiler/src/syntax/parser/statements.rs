@@ -1,0 +1,304 @@
+//! Choosing a statement by its first word, and the statements that fit on a line.
+
+use super::{Context, Failed, Parsed, Parser};
+use crate::diagnostics::{Diagnostic, closest, codes};
+use crate::syntax::grammar::Traits;
+use crate::syntax::tree::*;
+use crate::syntax::{Role, STATEMENT_WORDS, TokenKind, keywords};
+
+type Rule<'a> = fn(&mut Parser<'a>) -> Parsed<StatementKind>;
+
+impl<'a> Parser<'a> {
+    pub(super) fn statement(&mut self) -> Statement {
+        let start = self.position;
+        self.blocks.short_if = None;
+        let parsed = match self.key() {
+            "if" => self.if_statement(),
+            "repeat" => self.repeat(),
+            "switch" => self.switch(),
+            "try" => self.try_statement(),
+            "while" | "for" if self.is_foreign_loop() => self.repeat(),
+            _ => self.simple_statement(),
+        };
+        let kind = parsed.unwrap_or_else(|Failed| {
+            self.skip_statement();
+            StatementKind::Error
+        });
+        Statement { span: self.span_from(start), kind }
+    }
+
+    fn is_foreign_loop(&self) -> bool {
+        !self.has(self.position, Traits::OWN_COMMAND) && self.assignment_ahead().is_none()
+    }
+
+    pub(super) fn begins_known_statement(&self) -> bool {
+        STATEMENT_WORDS.contains(&self.key())
+            || self.has(self.position, Traits::OWN_COMMAND)
+            || !self.entry(self.position).patterns.is_empty()
+    }
+
+    fn simple_statement(&mut self) -> Parsed<StatementKind> {
+        if self.is_name(self.position)
+            && let Some((target, sign)) = self.assignment_ahead()
+        {
+            // `put [1] = [1]` only looks like one.
+            if sign == target + 1 || !self.begins_known_statement() {
+                return Err(self.assignment(target, sign));
+            }
+        }
+        let kind = self.rule()(self)?;
+        self.expect_statement_end()?;
+        Ok(kind)
+    }
+
+    fn rule(&self) -> Rule<'a> {
+        let is_name = self.is_name(self.position);
+        match self.key() {
+            _ if is_name && self.has(self.position, Traits::OWN_COMMAND) => Self::own_call,
+            "put" => Self::put,
+            "get" => |parser| parser.after_command(Self::whole_value).map(StatementKind::Get),
+            "set" => Self::set,
+            "add" | "subtract" | "append" => Self::add_or_append,
+            "multiply" | "divide" => Self::scale,
+            "delete" => |parser| parser.after_command(Self::container).map(StatementKind::Delete),
+            "sort" => Self::sort,
+            "send" => Self::send,
+            "global" => Self::global,
+            "return" => Self::return_statement,
+            "exit" => Self::exit,
+            "next" => Self::next_repeat,
+            "throw" => |parser| parser.after_keyword(Self::expression).map(StatementKind::Throw),
+            "break" => |parser| parser.after_keyword(|_| Ok(StatementKind::Break)),
+            "pass" => |parser| parser.after_keyword(Self::message).map(StatementKind::Pass),
+            _ if !self.entry(self.position).patterns.is_empty() => Self::command,
+            _ if is_name => Self::unknown_call,
+            _ => |parser| Err(parser.expected("a statement")),
+        }
+    }
+
+    fn after_command<T>(&mut self, parse: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.take(Role::Command);
+        parse(self)
+    }
+
+    fn container(&mut self) -> Parsed<Expression> {
+        let is_reserved = self.lexemes.is_word(self.position) && !self.is_name(self.position);
+        let is_alone = self.ends_statement(self.position + 1) || self.peek(1) == "[";
+        if is_reserved && is_alone && !matches!(self.key(), "it" | "me" | "else") {
+            return Err(self.reserved_word("a variable"));
+        }
+        if self.at_statement_end() {
+            return Err(self.expected("a variable"));
+        }
+        self.factor()
+    }
+
+    fn put(&mut self) -> Parsed<StatementKind> {
+        let value = self.after_command(Self::whole_value)?;
+        let placement = match self.key() {
+            "into" => Placement::Into,
+            "before" => Placement::Before,
+            "after" => Placement::After,
+            "of" => return Ok(StatementKind::Print(value)),
+            _ if self.lexemes.is_word(self.position)
+                && !self.at("else")
+                && self.is_name(self.position + 1) =>
+            {
+                return Err(self.expected_one_of(&["into", "before", "after"], &["in", "to"]));
+            }
+            _ => return Ok(StatementKind::Print(value)),
+        };
+        let target = self.after_keyword(Self::container)?;
+        Ok(StatementKind::Put { value, placement, target })
+    }
+
+    fn set(&mut self) -> Parsed<StatementKind> {
+        let start = self.position + 1;
+        if self.is_name(start)
+            && matches!(self.peek(2), "to" | "=")
+            && !self.has(start, Traits::STANDS_ALONE)
+        {
+            return Err(self.assignment(start, start + 1));
+        }
+        self.take(Role::Command);
+        let target = self.within(Context { owes_to: true, ..self.context }, |parser| {
+            if parser.at("its") {
+                return parser.its();
+            }
+            parser.eat("the");
+            parser.property()
+        });
+        let target = target.map(|kind| self.node(start, kind))?;
+        self.expect_instead_of("to", &["="])?;
+        Ok(StatementKind::Set { target, value: self.expression()? })
+    }
+
+    fn add_or_append(&mut self) -> Parsed<StatementKind> {
+        let verb = self.key();
+        let owes_to = verb != "subtract";
+        self.take(Role::Command);
+        let value = self.within(Context { owes_to, ..self.context }, Self::expression)?;
+        self.expect_instead_of(if owes_to { "to" } else { "from" }, &["to", "into", "after"])?;
+        let target = self.container()?;
+        Ok(match verb {
+            "add" => StatementKind::Update { operator: Arithmetic::Add, value, target },
+            "subtract" => StatementKind::Update { operator: Arithmetic::Subtract, value, target },
+            _ => StatementKind::Append { value, target },
+        })
+    }
+
+    fn scale(&mut self) -> Parsed<StatementKind> {
+        let operator = if self.at("multiply") { Arithmetic::Multiply } else { Arithmetic::Divide };
+        let target = self.after_command(Self::container)?;
+        self.expect_instead_of("by", &["with"])?;
+        Ok(StatementKind::Update { operator, target, value: self.expression()? })
+    }
+
+    fn sort(&mut self) -> Parsed<StatementKind> {
+        self.take(Role::Command);
+        let unit = self.sorted_unit();
+        let target = self.container()?;
+        let (mut descending, mut style) = (None, None);
+        loop {
+            match self.key() {
+                "ascending" | "descending" if descending.is_none() => {
+                    descending = Some(self.at("descending"))
+                }
+                "text" if style.is_none() => style = Some(SortStyle::Text),
+                "numeric" if style.is_none() => style = Some(SortStyle::Numeric),
+                _ if self.is_name(self.position) && (descending.is_none() || style.is_none()) => {
+                    return Err(self.expected_one_of(
+                        &["ascending", "descending", "text", "numeric", "by"],
+                        &[],
+                    ));
+                }
+                _ => break,
+            }
+            self.take(Role::Keyword);
+        }
+        let context = Context { has_candidate: true, ..self.context };
+        let key = if self.eat("by") { Some(self.within(context, Self::expression)?) } else { None };
+        let descending = descending.unwrap_or(false);
+        Ok(StatementKind::Sort(Box::new(Sort { unit, target, descending, style, key })))
+    }
+
+    /// `[the] lines of` or `[the] items of`.
+    fn sorted_unit(&mut self) -> Option<Unit> {
+        let article = usize::from(self.at("the"));
+        let unit = keywords::plural_unit(self.peek(article))
+            .filter(|unit| matches!(unit, Unit::Line | Unit::Item))
+            .filter(|_| matches!(self.peek(article + 1), "of" | "in"))?;
+        self.take_keywords(article);
+        self.take(Role::Noun);
+        self.take(Role::Keyword);
+        Some(unit)
+    }
+
+    fn global(&mut self) -> Parsed<StatementKind> {
+        self.take(Role::Keyword);
+        let names = self.comma_list(|parser| parser.expect_name(Role::Variable, "a variable"))?;
+        Ok(StatementKind::Global(names))
+    }
+
+    fn message(&mut self) -> Parsed<Name> {
+        if self.at("to") {
+            return Err(self.expected("the name of a message"));
+        }
+        self.expect_name(Role::Handler, "a message")
+    }
+
+    fn send(&mut self) -> Parsed<StatementKind> {
+        self.take(Role::Keyword);
+        let is_quoted = self.eat_message_quote();
+        let message = self.message()?;
+        let arguments =
+            if self.at("to") || self.at_statement_end() || self.kind() == TokenKind::MessageQuote {
+                Vec::new()
+            } else {
+                let context = Context { owes_to: !is_quoted, ..self.context };
+                self.within(context, |parser| parser.comma_list(Self::expression))?
+            };
+        if is_quoted && !self.eat_message_quote() {
+            return Err(self.expected("the end of the message"));
+        }
+        if is_quoted && self.kind() == TokenKind::Symbol {
+            let note = "a message cannot be built while running: write `send name a, b to …`";
+            return Err(self.fail(self.expectation("`to`").with_note(note)));
+        }
+        self.expect("to")?;
+        Ok(StatementKind::Send { message, arguments, target: self.expression()? })
+    }
+
+    fn eat_message_quote(&mut self) -> bool {
+        let found = self.kind() == TokenKind::MessageQuote;
+        if found {
+            self.take(Role::None);
+        }
+        found
+    }
+
+    fn call(&mut self) -> Parsed<StatementKind> {
+        let name = self.take_name(Role::Handler);
+        let arguments =
+            if self.at_statement_end() { Vec::new() } else { self.comma_list(Self::expression)? };
+        self.expect_statement_end()?;
+        Ok(StatementKind::Call { name, arguments })
+    }
+
+    fn own_call(&mut self) -> Parsed<StatementKind> {
+        let (start, reported) = (self.position, self.diagnostics.len());
+        if self.peek(1) == "(" && self.peek(2) == ")" {
+            let span = self.lexemes.span(start + 1).to(self.lexemes.span(start + 2));
+            let error = Diagnostic::new(
+                codes::FOREIGN_HABIT,
+                span,
+                "a command is called with no parentheses",
+            );
+            return Err(self.fail(error.with_fix("remove them", span, "")));
+        }
+        self.call().inspect_err(|_| {
+            let key = self.lexemes.key(start);
+            let hides = STATEMENT_WORDS.contains(&key) || !self.entry(start).patterns.is_empty();
+            if let Some(error) = self.diagnostics.get_mut(reported).filter(|_| hides) {
+                error.notes.push(format!(
+                    "this calls the script's own `{key}`, which hides the built-in one"
+                ));
+            }
+        })
+    }
+
+    /// The checker reports a call of an unknown handler. A line that is not even a call is more
+    /// likely to have a wrong first word than wrong arguments.
+    fn unknown_call(&mut self) -> Parsed<StatementKind> {
+        let (start, reported) = (self.position, self.diagnostics.len());
+        let (key, span) = (self.key(), self.span());
+        match key {
+            "continue" if self.ends_statement(start + 1) => {
+                return Err(self.fail(self.respelling(span, "next repeat")));
+            }
+            "constant" | "class" | "use" => {
+                let message = format!("`{key}` belongs at the top level, outside every handler");
+                return Err(self.fail(Diagnostic::new(codes::TOP_LEVEL_ONLY, span, message)));
+            }
+            _ => {}
+        }
+        self.call().inspect_err(|_| {
+            if self.diagnostics.len() > reported && !self.has(start, Traits::OWN_FUNCTION) {
+                self.diagnostics.truncate(reported);
+                let error = self.unknown_statement(start);
+                self.diagnostics.push(error);
+            }
+        })
+    }
+
+    fn unknown_statement(&mut self, start: usize) -> Diagnostic {
+        let (key, span) = (self.lexemes.key(start), self.lexemes.span(start));
+        let known = STATEMENT_WORDS.iter().copied().chain(self.grammar.command_words());
+        let meant = closest(key, known);
+        if let Some(block) = meant.filter(|word| keywords::is_block(word)) {
+            self.blocks.pardoned.push(block);
+        }
+        let message = format!("there is no command or handler `{}`", self.source(span));
+        Diagnostic::new(codes::UNKNOWN_STATEMENT, span, message).with_suggestion(span, meant)
+    }
+}
