@@ -1,1 +1,74 @@
 //! Internal to Muster: built-in functions and stock scripts.
+
+mod chunks;
+mod lists;
+mod numbers;
+mod predicates;
+mod scripts;
+mod sorting;
+mod statistics;
+mod strings;
+
+use muster_vm::{Body, Context, Fault, FaultKind, Form, Outcome, Parameter, Type, Value, Word};
+
+pub use self::scripts::script;
+
+/// The built-in functions, and the internal words that the compiler turns syntax into.
+pub fn words() -> Vec<Word> {
+    [
+        numbers::WORDS,
+        statistics::WORDS,
+        strings::WORDS,
+        lists::WORDS,
+        chunks::WORDS,
+        predicates::WORDS,
+        sorting::WORDS,
+    ]
+    .concat()
+}
+
+/// What a declaration has unless it says otherwise.
+const FUNCTION: Word = Word {
+    name: "",
+    form: Form::Function,
+    parameters: &[],
+    result: Type::Number,
+    price: 1,
+    growth: "",
+    manual: "",
+    example: "",
+    body: Body::None,
+};
+
+const INTERNAL: Word = Word { form: Form::Internal, result: Type::Any, price: 2, ..FUNCTION };
+
+const fn number(name: &'static str) -> Parameter {
+    Parameter::required(name, Type::Number)
+}
+
+const fn text(name: &'static str) -> Parameter {
+    Parameter::required(name, Type::Text)
+}
+
+const fn array(name: &'static str) -> Parameter {
+    Parameter::required(name, Type::Array)
+}
+
+const fn any(name: &'static str) -> Parameter {
+    Parameter::required(name, Type::Any)
+}
+
+/// The choice that the compiler has passed by its position. Only a forged file has a wrong one.
+#[inline]
+fn choice<T: Copy>(context: &mut Context<'_>, code: &Value, choices: &[T]) -> Outcome<T> {
+    let chosen =
+        usize::try_from(context.whole(code)?).ok().and_then(|position| choices.get(position));
+    chosen
+        .copied()
+        .ok_or_else(|| context.is_not(FaultKind::OutOfRange, code, "one of this word's choices"))
+}
+
+#[cold]
+fn out_of_range(message: impl Into<String>) -> Fault {
+    Fault::new(FaultKind::OutOfRange, message)
+}

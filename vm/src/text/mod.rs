@@ -1,12 +1,15 @@
-//! The rules of text that need no values: case, and the spelling of numbers.
+//! The rules of text that need no values: case, searching, and the spelling of numbers.
 
 mod case;
+mod case_table;
 mod numbers;
+mod search;
 
-pub use self::case::{compare, equal, fold};
+pub use self::case::{compare, equal, fold, push_folded, to_lower, to_upper};
 pub use self::numbers::{
     DEFAULT_FORMAT, describe_number, is_format, read_number, read_point, write_number,
 };
+pub use self::search::Search;
 
 /// Whether this is a blank inside a value.
 pub fn is_blank(character: char) -> bool {

@@ -1,0 +1,15 @@
+//! The scripts that come with Muster.
+
+macro_rules! stock {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../scripts/", $name, ".muster")))),*]
+    };
+}
+
+const SCRIPTS: &[(&str, &str)] =
+    stock!["idle", "orderings/frontline", "orderings/kind", "orderings/oldest"];
+
+/// The source of a stock script, such as `idle` or `orderings/kind`.
+pub fn script(name: &str) -> Option<&'static str> {
+    SCRIPTS.iter().find(|(stock, _)| stock.eq_ignore_ascii_case(name)).map(|&(_, source)| source)
+}
