@@ -113,9 +113,12 @@ pub fn never_begins_index(key: &str) -> bool {
         || matches!(key, "ascending" | "descending" | "text" | "numeric")
 }
 
-/// The language's own properties that belong to no object.
+/// The language's own properties, which belong to no object.
+pub const LONE_PROPERTIES: [&str; 6] =
+    ["result", "target", "params", "paramCount", "itemDelimiter", "numberFormat"];
+
 pub fn stands_alone(key: &str) -> bool {
-    matches!(key, "result" | "target" | "params" | "paramcount" | "itemdelimiter" | "numberformat")
+    LONE_PROPERTIES.iter().any(|name| name.eq_ignore_ascii_case(key))
 }
 
 /// The unreserved words that, given the right neighbours, begin a phrase.

@@ -8,14 +8,16 @@ mod keywords;
 mod lexer;
 mod outline;
 mod parser;
+mod phrases;
 mod scan;
 mod token;
 pub mod tree;
 
 pub use grammar::Grammar;
-pub use keywords::{RESERVED_CONSTANTS, STATEMENT_WORDS, is_reserved};
+pub use keywords::{LONE_PROPERTIES, RESERVED_CONSTANTS, STATEMENT_WORDS, TYPES, is_reserved};
 pub use outline::{Outline, OwnNames};
 pub use parser::MAX_NESTING;
+pub use phrases::{PHRASES, Phrase};
 pub use scan::{Scan, scan};
 pub use token::{Role, Token, TokenKind};
 

@@ -5,6 +5,7 @@
 
 mod expression;
 mod statement;
+mod walk;
 
 use std::fmt;
 use std::sync::Arc;
