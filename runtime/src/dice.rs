@@ -1,7 +1,6 @@
 //! Seeded chance. Each use has a stream of its own, so that none can tell anything of another.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use muster_vm::Random;
 
 use crate::ids::Seat;
 
@@ -13,28 +12,28 @@ pub enum Stream {
     Script(Seat),
 }
 
+impl Stream {
+    pub fn random(self, seed: u64) -> Random {
+        let number = match self {
+            Self::Map => 0,
+            Self::Attacks(seat) => seat.number(),
+            Self::Script(seat) => 2 + seat.number(),
+        };
+        Random::new(seed, number.into())
+    }
+}
+
 #[derive(Clone, Debug)]
-pub struct Dice(ChaCha8Rng);
+pub struct Dice(Random);
 
 impl Dice {
     pub fn new(seed: u64, stream: Stream) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        key[8] = match stream {
-            Stream::Map => 0,
-            Stream::Attacks(seat) => seat.number(),
-            Stream::Script(seat) => 2 + seat.number(),
-        };
-        Self(ChaCha8Rng::from_seed(key))
-    }
-
-    pub fn bits(&mut self) -> u64 {
-        self.0.next_u64()
+        Self(stream.random(seed))
     }
 
     /// A number from 0 up to but not including `limit`.
     pub fn below(&mut self, limit: usize) -> usize {
-        ((u128::from(self.bits()) * limit as u128) >> 64) as usize
+        self.0.below(limit as u64) as usize
     }
 
     /// A number from `low` to `high`, both included.

@@ -63,6 +63,10 @@ impl RegionId {
         (1..=99).map(Self)
     }
 
+    pub fn from_number(number: u8) -> Self {
+        Self(number)
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         exactly_digits(text, 2).map(|number| Self(number as u8))
     }
@@ -91,6 +95,9 @@ impl CityId {
 }
 
 impl PieceId {
+    /// With a longer serial, an ID would not fit in a row of the view.
+    pub const LAST_SERIAL: u32 = 999_999;
+
     pub fn parse(text: &str) -> Option<Self> {
         let (origin, rest) = text.split_once('-')?;
         let (code, serial) = rest.split_once('-')?;

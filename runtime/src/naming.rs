@@ -1,5 +1,7 @@
 //! What may be a name, and the stock names of cities and regions.
 
+use muster_vm::text::{read_number, read_point};
+
 use crate::ids::{Id, is_digits};
 
 /// The most characters in a name.
@@ -7,7 +9,7 @@ pub const NAME_LIMIT: usize = 255;
 
 /// The form in which names are compared.
 pub fn fold(name: &str) -> String {
-    name.to_lowercase()
+    name.chars().map(muster_vm::text::fold).collect()
 }
 
 /// Why text cannot be a name, as the end of a sentence.
@@ -20,9 +22,9 @@ pub fn fault(name: &str) -> Option<&'static str> {
         Some("it is longer than 255 characters")
     } else if Id::has_shape(name) {
         Some("it could be mistaken for an ID")
-    } else if is_number(name) {
+    } else if read_number(name).is_some() {
         Some("it could be mistaken for a number")
-    } else if name.split_once(',').is_some_and(|(x, y)| is_number(x) && is_number(y)) {
+    } else if read_point(name).is_some() {
         Some("it could be mistaken for a point")
     } else if name.starts_with('#') {
         Some("it could be mistaken for the tag of an enemy piece")
@@ -33,11 +35,6 @@ pub fn fault(name: &str) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-pub fn is_number(text: &str) -> bool {
-    let text = text.trim();
-    is_digits(&text.strip_prefix(['+', '-']).unwrap_or(text).replacen('.', "", 1))
 }
 
 /// The lists that names are drawn from.

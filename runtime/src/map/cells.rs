@@ -82,6 +82,10 @@ pub struct Cells {
 }
 
 impl Cells {
+    /// A set on no map, which stands in for one that is being worked on.
+    pub const EMPTY: Self =
+        Self { size: Size { width: 0, height: 0, stride: 0 }, words: Vec::new() };
+
     pub fn none(size: Size) -> Self {
         Self { size, words: vec![0; size.words()] }
     }
@@ -96,8 +100,18 @@ impl Cells {
         cells
     }
 
+    /// The cells within `reach` of any point, on the map or off it.
+    pub fn square(size: Size, center: Point, reach: u32) -> Self {
+        let corner =
+            |offset: i64| size.clip(i64::from(center.x) + offset, i64::from(center.y) + offset);
+        if corner(0).distance(center) > reach {
+            return Self::none(size);
+        }
+        Self::rectangle(size, corner(-i64::from(reach)), corner(reach.into()))
+    }
+
     /// The cells between two corners, both of which are on the map and in the set.
-    pub fn rectangle(size: Size, top_left: Point, bottom_right: Point) -> Self {
+    fn rectangle(size: Size, top_left: Point, bottom_right: Point) -> Self {
         let mut cells = Self::none(size);
         let bits_below = |count: i32| if count >= 64 { u64::MAX } else { (1 << count.max(0)) - 1 };
         for column in 0..size.stride {
@@ -170,6 +184,13 @@ impl Cells {
             .iter()
             .enumerate()
             .flat_map(|(index, &word)| self.size.points_in_word(index, word))
+    }
+
+    /// The first cell, in reading order, that is in both sets.
+    pub fn first_in(&self, other: &Self) -> Option<Point> {
+        let shared = self.words.iter().zip(&other.words).map(|(ours, theirs)| ours & theirs);
+        let (index, word) = shared.enumerate().find(|&(_, word)| word != 0)?;
+        self.size.points_in_word(index, word).next()
     }
 
     pub fn clear(&mut self) {

@@ -110,7 +110,7 @@ fn unfairness(one: Start, other: Start, cities: &[Point], span: i64) -> i64 {
     let crowding = (span * 2 / 5 - i64::from(one.at.distance(other.at))).max(0);
     i64::from(one.continent == other.continent) * 1_000_000
         + (one.cities - other.cities).abs() * 300
-        + (GOOD_HOME - one.cities.min(other.cities)).max(0) * 120
+        + (GOOD_HOME - one.cities.min(other.cities)).max(0).pow(2) * 70
         + crowding * 4_000 / span
         + (one.marches - other.marches).abs() * 3
         + (one.area - other.area).abs()

@@ -44,7 +44,12 @@ fn default_worlds_are_islands_with_fair_starts() {
         let worth = |home: &OpeningCity| {
             opening.cities.iter().filter(|city| city.id.continent() == home.id.continent()).count()
         };
-        assert!(worth(one).abs_diff(worth(two)) <= 1 && worth(one) >= 3, "seed {seed}");
+        assert!(
+            worth(one).abs_diff(worth(two)) <= 1 && worth(one) >= 3,
+            "seed {seed}: {} and {}",
+            worth(one),
+            worth(two)
+        );
     }
 }
 

@@ -1,0 +1,184 @@
+//! A game between two scripts, a turn at a time.
+
+use muster_vm::{Engine, Machine, Program};
+
+use crate::dice::Stream;
+use crate::ids::Seat;
+use crate::log::{Entry, Log};
+use crate::player::Player;
+use crate::rules::{DAYS_WITHOUT_CITY, FIRST_DAY_OF_ROUT, Kind};
+use crate::setup::WorldFile;
+use crate::turn::{Runner, Side};
+use crate::world::World;
+
+pub struct Game {
+    pub(crate) world: World,
+    pub(crate) contestants: [Contestant; 2],
+    pub(crate) log: Log,
+    /// The seat that played last.
+    mover: Option<Seat>,
+    outcome: Option<Outcome>,
+}
+
+pub(crate) struct Contestant {
+    pub player: Player,
+    pub machine: Machine,
+    last_ops: u64,
+    days_without_city: u32,
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// None in a draw.
+    pub winner: Option<Seat>,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Resigned,
+    /// The loser had no city and no army.
+    Conquered,
+    /// The loser had no city for ten days.
+    Homeless,
+    /// From day 100, the loser had under a fifth of the winner's cities.
+    Routed,
+    /// The last day ended, and cities were counted.
+    LastDay,
+}
+
+impl Game {
+    pub fn new(file: &WorldFile, seed: u64, programs: [&Program; 2], engine: Engine) -> Self {
+        let opening = file.opening(seed);
+        let world = World::new(&opening, file.rules.clone(), file.fog, seed);
+        let contestants = Seat::BOTH.map(|seat| {
+            let program = programs[seat.index()];
+            let memory = usize::try_from(file.rules.memory).unwrap_or(usize::MAX);
+            let machine = Machine::new(program, engine, memory, Stream::Script(seat).random(seed));
+            let names = &opening.names[seat.index()];
+            let player = Player::new(
+                &world,
+                seat,
+                names,
+                program.bytecode(),
+                machine.account().memory().clone(),
+            );
+            Contestant { player, machine, last_ops: 0, days_without_city: 0 }
+        });
+        Self { world, contestants, log: Log::default(), mover: None, outcome: None }
+    }
+
+    /// Plays the next turn and says whose it was, unless the game is over.
+    pub fn step(&mut self) -> Option<Seat> {
+        if self.outcome.is_some() {
+            return None;
+        }
+        self.world.day += u32::from(self.mover == Some(Seat::Two));
+        let seat = *self.mover.insert(self.mover.map_or(Seat::One, Seat::other));
+        let Contestant { player, machine, last_ops, .. } = &mut self.contestants[seat.index()];
+        let spent = machine.account().spent();
+        machine.account_mut().grant(Some(self.world.rules.budget));
+        Runner::new(
+            Side { world: &mut self.world, player, log: &mut self.log, printer: None },
+            machine,
+        )
+        .play_turn();
+        *last_ops = machine.account().spent() - spent;
+        self.outcome =
+            self.judge_turn().or_else(|| (seat == Seat::Two).then(|| self.judge_day())?);
+        Some(seat)
+    }
+
+    /// Plays all the turns that are left.
+    pub fn finish(&mut self) -> Outcome {
+        loop {
+            if let Some(outcome) = self.outcome {
+                return outcome;
+            }
+            self.step();
+        }
+    }
+
+    fn judge_turn(&self) -> Option<Outcome> {
+        let world = &self.world;
+        let has_army = |seat| world.pieces(seat).any(|piece| world[piece].id.kind == Kind::Army);
+        decide(Reason::Resigned, |seat| world.has_resigned(seat))
+            .or_else(|| decide(Reason::Conquered, |seat| self.cities(seat) == 0 && !has_army(seat)))
+    }
+
+    fn judge_day(&mut self) -> Option<Outcome> {
+        for (seat, contestant) in Seat::BOTH.into_iter().zip(&mut self.contestants) {
+            let is_homeless = self.world.city_count(seat) == 0;
+            contestant.days_without_city =
+                if is_homeless { contestant.days_without_city + 1 } else { 0 };
+        }
+        let is_routed = |seat: Seat| {
+            self.day() >= FIRST_DAY_OF_ROUT && self.cities(seat) * 5 < self.cities(seat.other())
+        };
+        let is_outlasted = |seat: Seat| {
+            self.day() >= self.world.rules.days && self.cities(seat) <= self.cities(seat.other())
+        };
+        decide(Reason::Homeless, |seat| {
+            self.contestants[seat.index()].days_without_city >= DAYS_WITHOUT_CITY
+        })
+        .or_else(|| decide(Reason::Routed, is_routed))
+        .or_else(|| decide(Reason::LastDay, is_outlasted))
+    }
+
+    /// The day of the latest turn, or 1 before the first.
+    pub fn day(&self) -> u32 {
+        self.world.day
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// A digest of every state that the world has been in.
+    pub fn hash(&self) -> u64 {
+        self.world.hash()
+    }
+
+    /// Both seats' lines and errors, in the order in which they came.
+    pub fn log(&self) -> &[Entry] {
+        &self.log.entries
+    }
+
+    pub fn cities(&self, seat: Seat) -> usize {
+        self.world.city_count(seat)
+    }
+
+    pub fn pieces(&self, seat: Seat) -> usize {
+        self.world.pieces(seat).count()
+    }
+
+    /// All the ops that a seat has been charged.
+    pub fn ops(&self, seat: Seat) -> u64 {
+        self.machine(seat).account().spent()
+    }
+
+    /// The ops of a seat's latest turn.
+    pub fn last_ops(&self, seat: Seat) -> u64 {
+        self.contestants[seat.index()].last_ops
+    }
+
+    pub fn machine(&self, seat: Seat) -> &Machine {
+        &self.contestants[seat.index()].machine
+    }
+
+    pub fn machine_mut(&mut self, seat: Seat) -> &mut Machine {
+        &mut self.contestants[seat.index()].machine
+    }
+}
+
+/// The outcome if either seat loses. If both do, it is a draw.
+fn decide(reason: Reason, loses: impl Fn(Seat) -> bool) -> Option<Outcome> {
+    let winner = match Seat::BOTH.map(loses) {
+        [false, false] => return None,
+        [true, true] => None,
+        [true, false] => Some(Seat::Two),
+        [false, true] => Some(Seat::One),
+    };
+    Some(Outcome { winner, reason })
+}

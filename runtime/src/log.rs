@@ -1,0 +1,85 @@
+//! What the scripts print and mark, and their errors.
+
+use muster_vm::Failure;
+
+use crate::ids::Seat;
+use crate::map::Point;
+
+/// The bytes that one player may print and mark in a game. Its errors have as much again.
+pub const LOG_LIMIT: usize = 4 << 20;
+/// What a line, a mark or a call in an error's chain counts as, on top of its text.
+const ENTRY_BYTES: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub day: u32,
+    pub seat: Seat,
+    pub line: Line,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Line {
+    Text(String),
+    Failure(Box<Failure>),
+}
+
+#[derive(Debug, Default)]
+pub struct Log {
+    pub entries: Vec<Entry>,
+    /// Each seat's marks of its latest turn.
+    pub marks: [Vec<(Point, String)>; 2],
+    /// The bytes that each seat has used of each `Allowance`.
+    used: [[usize; 2]; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Allowance {
+    Output,
+    Errors,
+}
+
+impl Log {
+    pub fn print(&mut self, day: u32, seat: Seat, text: &str) {
+        if self.admits(day, seat, Allowance::Output, text.len()) {
+            self.entries.push(Entry { day, seat, line: Line::Text(text.to_owned()) });
+        }
+    }
+
+    pub fn mark(&mut self, day: u32, seat: Seat, at: Point, text: &str) {
+        if self.admits(day, seat, Allowance::Output, text.len()) {
+            self.marks[seat.index()].push((at, text.to_owned()));
+        }
+    }
+
+    pub fn fail(&mut self, day: u32, seat: Seat, failure: Failure) {
+        if self.admits(
+            day,
+            seat,
+            Allowance::Errors,
+            failure.message.len() + ENTRY_BYTES * failure.calls.len(),
+        ) {
+            self.entries.push(Entry { day, seat, line: Line::Failure(Box::new(failure)) });
+        }
+    }
+
+    /// Counts an entry. The first that does not fit leaves a notice, and all after it are dropped.
+    fn admits(&mut self, day: u32, seat: Seat, allowance: Allowance, bytes: usize) -> bool {
+        let used = &mut self.used[seat.index()][allowance as usize];
+        if *used > LOG_LIMIT {
+            return false;
+        }
+        *used += ENTRY_BYTES + bytes;
+        if *used > LOG_LIMIT {
+            let notice = match allowance {
+                Allowance::Output => {
+                    "(the log is full, at 4 MiB: the rest of this player's lines and marks are dropped)"
+                }
+                Allowance::Errors => {
+                    "(the log is full of errors, at 4 MiB: the rest of this player's errors are dropped)"
+                }
+            };
+            self.entries.push(Entry { day, seat, line: Line::Text(notice.into()) });
+        }
+        *used <= LOG_LIMIT
+    }
+}

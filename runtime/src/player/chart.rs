@@ -1,0 +1,286 @@
+//! The map as one player knows it, and routes over that.
+
+use std::sync::Arc;
+
+use crate::ids::RegionId;
+use crate::map::{Cells, Map, Point, Size, Table};
+use crate::nouns::{LAND, SEA, SHORE, UNEXPLORED};
+use crate::prices::WORDS_PER_OP;
+use crate::route::{Arrival, Search};
+use crate::rules::Domain;
+
+pub struct Chart {
+    /// The truth, which must never be read where `unexplored` is.
+    map: Arc<Map>,
+    fog: bool,
+    unexplored: Cells,
+    /// The last day on which a piece or city looked out from each cell.
+    visited: Table<u32>,
+    /// Seen enemies, and cities that are not the player's.
+    blocked: Cells,
+    foreign_cities: Cells,
+    own_cities: Cells,
+    own_ports: Cells,
+    /// Changes whenever a route may have become wrong.
+    revision: u64,
+    search: Search,
+    /// The cells that the search in hand may cross.
+    open: Cells,
+    /// Words of sets handled since `take_price`, besides those of the search.
+    work: usize,
+}
+
+impl Chart {
+    pub(super) fn new(map: Arc<Map>, fog: bool) -> Self {
+        let (size, none) = (map.size(), Cells::none(map.size()));
+        Self {
+            map,
+            fog,
+            unexplored: if fog { Cells::all(size) } else { none.clone() },
+            visited: Table::filled(size, 0),
+            blocked: none.clone(),
+            foreign_cities: none.clone(),
+            own_cities: none.clone(),
+            own_ports: none.clone(),
+            revision: 0,
+            search: Search::new(size),
+            open: none,
+            work: 0,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.map.size()
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn unexplored(&self) -> &Cells {
+        &self.unexplored
+    }
+
+    pub fn blocked(&self) -> &Cells {
+        &self.blocked
+    }
+
+    pub fn own_cities(&self) -> &Cells {
+        &self.own_cities
+    }
+
+    /// Whether any point at all is a cell that has been seen.
+    pub fn is_known(&self, at: Point) -> bool {
+        self.size().contains(at) && !self.unexplored.contains(at)
+    }
+
+    /// Whether a point is known to be land, or known to be sea.
+    pub fn is_land(&self, at: Point) -> Option<bool> {
+        self.is_known(at).then(|| self.map.is_land(at))
+    }
+
+    pub fn region_at(&self, at: Point) -> Option<RegionId> {
+        self.is_known(at).then(|| self.map.region_at(at))
+    }
+
+    pub fn is_beside_sea(&self, at: Point) -> bool {
+        at.around().into_iter().any(|next| self.is_land(next) == Some(false))
+    }
+
+    pub fn last_seen(&self, at: Point, today: u32) -> Option<u32> {
+        let latest = || at.around().into_iter().chain([at]).map(|from| self.visited[from]).max();
+        self.is_known(at).then(|| if self.fog { latest() } else { Some(today) })?
+    }
+
+    /// The classes of one cell.
+    pub fn classes_at(&self, at: Point) -> u64 {
+        match self.is_land(at) {
+            Some(true) if self.is_beside_sea(at) => LAND | SHORE,
+            Some(true) => LAND,
+            Some(false) => SEA,
+            None => UNEXPLORED,
+        }
+    }
+
+    /// The cells that have all of some classes.
+    pub fn cells(&mut self, classes: u64) -> Cells {
+        let mut cells = match classes {
+            0 => Cells::all(self.size()),
+            UNEXPLORED => self.unexplored.clone(),
+            LAND => self.known_part(self.map.land()),
+            SEA => self.known_part(self.map.sea()),
+            _ if classes & !LAND == SHORE => {
+                self.known_part(self.map.sea()).touching(self.map.land())
+            }
+            _ => Cells::none(self.size()),
+        };
+        if classes & SHORE != 0 {
+            cells.subtract(&self.unexplored);
+        }
+        self.count_passes(if classes & SHORE == 0 { 2 } else { 8 });
+        cells
+    }
+
+    /// The cells that are known to be in a region.
+    pub fn region_cells(&mut self, region: RegionId) -> Cells {
+        self.count_passes(2);
+        self.map
+            .region(region)
+            .map_or_else(|| Cells::none(self.size()), |cells| self.known_part(cells))
+    }
+
+    fn known_part(&self, cells: &Cells) -> Cells {
+        let mut known = cells.clone();
+        known.subtract(&self.unexplored);
+        known
+    }
+
+    /// Notes work on whole sets of cells.
+    pub(super) fn count_passes(&mut self, passes: usize) {
+        self.work += passes * self.size().words();
+    }
+
+    /// The ops for all the searches and sets since the last call.
+    pub fn take_price(&mut self) -> usize {
+        (std::mem::take(&mut self.work) + self.search.take_work() as usize) / WORDS_PER_OP
+    }
+
+    /// Looks out from a cell, and hands over each cell that is seen for the first time.
+    #[inline]
+    pub(super) fn look_from(&mut self, at: Point, day: u32, mut explored: impl FnMut(Point)) {
+        self.visited[at] = day;
+        if self.unexplored.touches(at) {
+            self.revision += 1;
+            for cell in at.around().into_iter().chain([at]) {
+                if self.unexplored.contains(cell) {
+                    self.unexplored.remove(cell);
+                    explored(cell);
+                }
+            }
+        }
+    }
+
+    pub(super) fn note_city(&mut self, at: Point, is_own: bool) {
+        self.own_cities.set(at, is_own);
+        // A player's own city sees its neighbours, so this tells nothing new.
+        self.own_ports.set(at, is_own && self.map.sea().touches(at));
+        self.foreign_cities.set(at, !is_own);
+        self.note_obstacle(at, !is_own);
+    }
+
+    pub(super) fn note_obstacle(&mut self, at: Point, is_there: bool) {
+        self.blocked.set(at, is_there);
+        self.revision += u64::from(is_there);
+    }
+
+    pub(super) fn forget_enemies(&mut self) {
+        self.blocked.copy_from(&self.foreign_cities);
+    }
+
+    /// Whether a route may cross a cell, as far as is known.
+    #[inline]
+    pub fn is_open(&self, domain: Domain, at: Point) -> bool {
+        let suits = match domain {
+            Domain::Land => self.map.is_land(at),
+            Domain::Sea => !self.map.is_land(at) || self.own_ports.contains(at),
+            Domain::Air => true,
+        };
+        (suits || self.unexplored.contains(at)) && !self.blocked.contains(at)
+    }
+
+    /// Where a piece sent to `goal` is to stop, unless it is plain that it has no route.
+    pub fn arrival(&self, domain: Domain, from: Point, goal: Point) -> Option<Arrival> {
+        if !self.size().contains(goal) || !self.size().contains(from) {
+            return None;
+        }
+        if from == goal {
+            return Some(Arrival::On);
+        }
+        if domain == Domain::Land
+            && self.is_land(goal) == Some(true)
+            && !self.can_walk_on(from, self.map.region_at(goal))
+        {
+            return None;
+        }
+        if self.is_open(domain, goal) {
+            return Some(Arrival::On);
+        }
+        (domain != Domain::Land || self.blocked.contains(goal)).then_some(Arrival::Beside)
+    }
+
+    fn can_walk_on(&self, from: Point, continent: RegionId) -> bool {
+        !self.is_known(from) || self.continents_from(from).any(|other| other == continent)
+    }
+
+    /// The continent under a land piece, or those that it can step onto from a ship.
+    fn continents_from(&self, from: Point) -> impl Iterator<Item = RegionId> {
+        let cells = if self.map.is_land(from) { 1 } else { 9 };
+        let near = std::iter::once(from).chain(from.around()).take(cells);
+        near.filter(|&at| self.is_land(at) == Some(true)).map(|at| self.map.region_at(at))
+    }
+
+    /// Sets `open` to the terrain that suits a piece, with no regard to obstacles.
+    fn open_terrain(&mut self, domain: Domain, from: Point, goal: Option<Point>) {
+        let mut open = std::mem::replace(&mut self.open, Cells::EMPTY);
+        open.copy_from(&self.unexplored);
+        match domain {
+            Domain::Land if self.is_known(from) => {
+                let start = goal.filter(|&goal| self.is_land(goal) == Some(true)).unwrap_or(from);
+                self.continents_from(start)
+                    .filter_map(|id| self.map.region(id))
+                    .for_each(|cells| open.add(cells));
+            }
+            Domain::Land => open.add(self.map.land()),
+            Domain::Sea => {
+                [self.map.sea(), &self.own_ports].into_iter().for_each(|cells| open.add(cells))
+            }
+            Domain::Air => {
+                [self.map.sea(), self.map.land()].into_iter().for_each(|cells| open.add(cells))
+            }
+        }
+        self.open = open;
+        self.count_passes(2);
+    }
+
+    /// A shortest route between two cells, without its start.
+    pub fn route(
+        &mut self,
+        domain: Domain,
+        from: Point,
+        goal: Point,
+        arrival: Arrival,
+    ) -> Option<Vec<Point>> {
+        if from.distance(goal) <= 1 {
+            return Some(if from == goal || arrival == Arrival::Beside {
+                Vec::new()
+            } else {
+                vec![goal]
+            });
+        }
+        self.open_terrain(domain, from, Some(goal));
+        self.open.subtract(&self.blocked);
+        self.search.route(&self.open, from, goal, arrival)
+    }
+
+    /// The fewest steps that take a piece onto or beside any of `targets`, and those that are so near.
+    pub fn nearest(
+        &mut self,
+        domain: Domain,
+        from: Point,
+        mut targets: Cells,
+    ) -> Option<(u32, Vec<Point>)> {
+        self.open_terrain(domain, from, None);
+        if domain == Domain::Land {
+            // Unexplored cells may lead up to another continent, but never onto it.
+            let mut overseas = self.map.land().clone();
+            overseas.subtract(&self.open);
+            targets.subtract(&overseas);
+            self.count_passes(2);
+        }
+        if targets.is_empty() {
+            return None;
+        }
+        self.open.subtract(&self.blocked);
+        self.search.nearest(&self.open, from, &targets)
+    }
+}

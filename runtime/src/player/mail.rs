@@ -1,0 +1,173 @@
+//! Events that wait to be delivered, and who hears a message.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use muster_vm::bytecode::{Bytecode, Contact, HandlerId, Receiver, Scope};
+use muster_vm::{Fault, Handle, Memory, Outcome, Owner, Plain, Value};
+
+use super::Player;
+use crate::prices::EVENT_BYTES;
+
+/// The messages that the game sends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Message {
+    Start,
+    Turn,
+    Act,
+    Created,
+    Arrived,
+    Stopped,
+    Hit,
+    Destroyed,
+    Contact,
+    Built,
+    Discovered,
+    Captured,
+    Lost,
+    Bombed,
+}
+
+/// In the order of `Message`.
+const MESSAGES: [&str; 14] = [
+    "start",
+    "turn",
+    "act",
+    "created",
+    "arrived",
+    "stopped",
+    "hit",
+    "destroyed",
+    "contact",
+    "built",
+    "discovered",
+    "captured",
+    "lost",
+    "bombed",
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Event {
+    pub message: Message,
+    pub target: Handle,
+    pub it: Plain,
+}
+
+pub struct Mail {
+    handlers: [Option<HandlerId>; MESSAGES.len()],
+    /// The `when` rules, in order.
+    rules: Vec<HandlerId>,
+    contact_receivers: Vec<Receiver>,
+    hears_friends: bool,
+    waiting: VecDeque<Event>,
+    memory: Memory,
+    /// Why an event was dropped, for the command that raised it to report.
+    overflow: Option<Fault>,
+}
+
+impl Mail {
+    pub(super) fn new(script: &Bytecode, memory: Memory) -> Self {
+        let handler = |message| {
+            script.entries.iter().find(|(name, _)| name == message).map(|&(_, handler)| handler)
+        };
+        let contact_receivers: Vec<_> =
+            script.receivers.iter().filter(|it| it.message == "contact").cloned().collect();
+        let mut filters = contact_receivers.iter().filter_map(|receiver| receiver.contact.as_ref());
+        let hears_friends = filters.any(|contact| contact.selector.owner == Some(Owner::Friendly));
+        let handlers = MESSAGES.map(handler);
+        let numbered = |(name, rule): &(String, HandlerId)| {
+            Some((name.strip_prefix("when ")?.parse().ok()?, *rule))
+        };
+        let rules = script
+            .entries
+            .iter()
+            .filter_map(numbered)
+            .collect::<BTreeMap<u32, _>>()
+            .into_values()
+            .collect();
+        Self {
+            handlers,
+            rules,
+            contact_receivers,
+            hears_friends,
+            waiting: VecDeque::new(),
+            memory,
+            overflow: None,
+        }
+    }
+
+    /// The script's dispatcher for a message.
+    pub fn handler(&self, message: Message) -> Option<HandlerId> {
+        self.handlers[message as usize]
+    }
+
+    pub fn rules(&self) -> &[HandlerId] {
+        &self.rules
+    }
+
+    pub fn hears(&self, message: Message) -> bool {
+        self.handler(message).is_some()
+    }
+
+    pub(super) fn hears_friends(&self) -> bool {
+        self.hears_friends
+    }
+
+    pub(super) fn contact_receivers(&self) -> &[Receiver] {
+        &self.contact_receivers
+    }
+
+    /// Queues an event, if it has a target and the script has a handler for it.
+    pub fn post(&mut self, message: Message, target: Option<Handle>, it: impl Into<Plain>) {
+        let Some(target) = target.filter(|_| self.hears(message)) else { return };
+        match self.memory.claim(EVENT_BYTES) {
+            Ok(()) => self.waiting.push_back(Event { message, target, it: it.into() }),
+            Err(fault) => self.overflow = Some(fault),
+        }
+    }
+
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.waiting.pop_front().inspect(|_| self.memory.release(EVENT_BYTES))
+    }
+
+    /// Exchanges the waiting events for others, so that a go can deliver its own alone.
+    pub fn swap(&mut self, waiting: VecDeque<Event>) -> VecDeque<Event> {
+        std::mem::replace(&mut self.waiting, waiting)
+    }
+
+    /// Fails if an event has found no memory since the last call.
+    pub fn take_overflow(&mut self) -> Outcome<()> {
+        self.overflow.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Player {
+    /// The object that is `me` if a receiver hears a message sent to `target` about `other`.
+    pub fn hears(&self, receiver: &Receiver, target: Handle, other: &Value) -> Option<Handle> {
+        let candidate = if receiver.regional { self[target].now.region? } else { target };
+        let (me, fits) = match &receiver.scope {
+            Scope::Player => (Handle::PLAYER, true),
+            Scope::Capital => (candidate, self.capital == Some(candidate)),
+            Scope::Named(noun, name) => (candidate, self.is_called(candidate, *noun, name)),
+            Scope::Fitting(selector) => {
+                let is_meant = selector.owner.is_some()
+                    || self.piece(candidate).is_none()
+                    || self.is_friendly(candidate);
+                (candidate, is_meant && self.fits_selector(candidate, *selector))
+            }
+        };
+        (fits
+            && (receiver.message != "contact" || self.is_contact(receiver.contact.as_ref(), other)))
+        .then_some(me)
+    }
+
+    fn is_contact(&self, filter: Option<&Contact>, other: &Value) -> bool {
+        let Some(other) = other.as_object() else { return filter.is_none() };
+        let wants_friends =
+            filter.is_some_and(|filter| filter.selector.owner == Some(Owner::Friendly));
+        wants_friends == self.is_friendly(other)
+            && filter.is_none_or(|Contact { selector, name }| {
+                self.fits_selector(other, *selector)
+                    && name.as_ref().is_none_or(|name| self.is_called(other, selector.noun, name))
+            })
+    }
+}

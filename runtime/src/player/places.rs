@@ -1,0 +1,144 @@
+//! Places: from a value to the cells that it stands for, and straight distances between them.
+
+use muster_vm::{Account, Fault, FaultKind, Handle, Kind as Shape, Outcome, Plain, Value};
+
+use super::{Facts, Player};
+use crate::map::{Cells, Point};
+use crate::prices::CANDIDATES_PER_OP;
+use crate::rules::Domain;
+
+/// A place as a script gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Point(Point),
+    Object(Handle),
+}
+
+/// Where a place is.
+#[derive(Clone, Debug)]
+pub enum Spot {
+    Point(Point),
+    /// The known cells of a region, of which there is at least one.
+    Area(Cells),
+}
+
+impl From<Place> for Plain {
+    fn from(place: Place) -> Self {
+        match place {
+            Place::Point(point) => point.into(),
+            Place::Object(object) => object.into(),
+        }
+    }
+}
+
+impl Player {
+    /// Reads a point or an object, or nothing from `empty`.
+    pub fn place_of(&mut self, account: &mut Account, value: &Value) -> Outcome<Option<Place>> {
+        Ok(Some(match value.kind() {
+            Shape::Empty => return Ok(None),
+            Shape::Point(point) => Place::Point(point.into()),
+            Shape::Object(object) => Place::Object(object),
+            Shape::Text(_) => match account.with(&self.view).read_point(value)? {
+                Some(point) => Place::Point(point.into()),
+                None => Place::Object(self.object(account, value)?),
+            },
+            _ => return Err(self.not_a_place(account, value)),
+        }))
+    }
+
+    fn not_a_place(&self, account: &mut Account, value: &Value) -> Fault {
+        account.with(&self.view).is_not(
+            FaultKind::WrongType,
+            value,
+            "a place: a point, or an object with a location",
+        )
+    }
+
+    /// The object whose location counts for another: the capital for the player, and the first
+    /// living member for a group.
+    pub fn stand_in(&self, object: Handle) -> Option<Handle> {
+        match self.living_members(object) {
+            Some(mut members) => members.next(),
+            None if object == Handle::PLAYER => self.capital,
+            None => Some(object),
+        }
+    }
+
+    /// Where a place is or last was, if that is known.
+    pub fn spot_of(&mut self, place: Place) -> Option<Spot> {
+        let object = match place {
+            Place::Point(point) => return Some(Spot::Point(point)),
+            Place::Object(object) => self.stand_in(object)?,
+        };
+        match self[object].facts {
+            Facts::Region(id) => Some(Spot::Area(self.chart.region_cells(id))),
+            _ => self[object].now.at.map(Spot::Point),
+        }
+    }
+
+    /// Where a value is, which must be a place.
+    pub fn spot_of_value(&mut self, account: &mut Account, value: &Value) -> Outcome<Spot> {
+        let spot = self.place_of(account, value)?.and_then(|place| self.spot_of(place));
+        self.pay_for_chart(account)?;
+        spot.ok_or_else(|| self.not_a_place(account, value))
+    }
+
+    /// Pays for the work that has been done on the chart, all of it, and then tests the budget.
+    pub fn pay_for_chart(&mut self, account: &mut Account) -> Outcome<()> {
+        let price = self.chart.take_price();
+        account.charge_untested(price.saturating_sub(1) as u32);
+        account.charge(price.min(1))
+    }
+
+    /// The straight distance between two spots, and the first cell of the second that is so near.
+    pub fn gap(&mut self, account: &mut Account, from: &Spot, to: &Spot) -> Outcome<(u32, Point)> {
+        Ok(match (from, to) {
+            (&Spot::Point(from), &Spot::Point(to)) => (from.distance(to), to),
+            (Spot::Area(_), &Spot::Point(point)) => (self.gap(account, to, from)?.0, point),
+            (&Spot::Point(from), Spot::Area(cells)) => {
+                account.charge(cells.count() / CANDIDATES_PER_OP)?;
+                cells
+                    .iter()
+                    .map(|cell| (from.distance(cell), cell))
+                    .min_by_key(|&(gap, _)| gap)
+                    .unwrap_or_default()
+            }
+            (Spot::Area(from), Spot::Area(to)) => {
+                let (mut reach, mut gap) = (from.clone(), 0);
+                loop {
+                    if let Some(cell) = reach.first_in(to) {
+                        break (gap, cell);
+                    }
+                    (reach, gap) = (self.widened(account, reach, 1)?, gap + 1);
+                }
+            }
+        })
+    }
+
+    /// The cells that are within some steps of others.
+    pub(super) fn widened(
+        &mut self,
+        account: &mut Account,
+        mut cells: Cells,
+        steps: u32,
+    ) -> Outcome<Cells> {
+        let size = self.chart.size();
+        let steps = steps.min(size.width.max(size.height) as u32);
+        self.chart.count_passes(1 + 4 * steps as usize);
+        self.pay_for_chart(account)?;
+        let all = Cells::all(size);
+        (0..steps).for_each(|_| cells = cells.touching(&all));
+        Ok(cells)
+    }
+
+    /// The cell that a piece makes for when it is sent to a spot: of a region, the nearest by route.
+    pub fn goal_in(&mut self, domain: Domain, from: Point, spot: &Spot) -> Option<Point> {
+        match spot {
+            Spot::Point(point) => Some(*point),
+            Spot::Area(_) if !self.chart.size().contains(from) => None,
+            Spot::Area(cells) => {
+                self.chart.nearest(domain, from, cells.clone())?.1.first().copied()
+            }
+        }
+    }
+}

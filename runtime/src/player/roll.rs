@@ -1,0 +1,350 @@
+//! Who is in which container, in what order: at the roll, and at present.
+//!
+//! Each container has one sorted list of all that it holds. The view's lists by owner and noun are
+//! filtered from that on first use. All lists are kept up by binary search, so nothing is sorted
+//! again unless a script's ordering asks for it.
+
+use muster_vm::{Category, Handle, Noun, Owner, View, When};
+
+use super::{Player, Standing};
+use crate::nouns::{self, Field, PIECE, short};
+use crate::prices::SHIFTS_PER_OP;
+
+pub const BOTH: [When; 2] = [When::Roll, When::Present];
+
+/// What sequence order sorts by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    /// Keeps all pieces together, and likewise each other noun.
+    family: u8,
+    /// Lower for a higher priority.
+    precedence: i64,
+    rank: u64,
+}
+
+pub struct Roll {
+    /// By handle.
+    keys: Vec<Key>,
+    /// For the roll and the present, by the handle of the container.
+    contents: [Vec<Vec<Handle>>; 2],
+    last_rank: u64,
+    /// Whether priorities are set aside, as they are for pieces while the ordering runs.
+    is_by_age: bool,
+    /// Counts the changes of order.
+    revision: u64,
+}
+
+impl Roll {
+    pub fn new() -> Self {
+        let contents = [vec![Vec::new()], vec![Vec::new()]];
+        Self { keys: vec![Key::default()], contents, last_rank: 0, is_by_age: false, revision: 0 }
+    }
+
+    pub fn add(&mut self, noun: Noun) {
+        self.keys.push(Key { family: family(noun), ..Key::default() });
+        self.contents.iter_mut().for_each(|contents| contents.push(Vec::new()));
+    }
+
+    /// Puts an object into one container's lists, or takes it out.
+    fn edit(
+        &mut self,
+        view: &mut View,
+        when: When,
+        container: Handle,
+        object: Handle,
+        owner: Option<Owner>,
+        enter: bool,
+    ) {
+        let keys = &self.keys;
+        let change = |list: &mut Vec<Handle>| {
+            let position = list.partition_point(|other| keys[other.index()] < keys[object.index()]);
+            if enter {
+                list.insert(position, object);
+            } else {
+                let removed = list.remove(position);
+                debug_assert_eq!(removed, object);
+            }
+        };
+        change(&mut self.contents[when as usize][container.index()]);
+        let narrowest = Noun(view[object].nouns.trailing_zeros() as u8);
+        let nouns: &[Noun] =
+            if nouns::is_piece(narrowest) { &[narrowest, PIECE] } else { &[narrowest] };
+        for &noun in nouns {
+            for written in
+                [None, owner].into_iter().filter(|&written| owner_fits(written, noun, owner))
+            {
+                if let Some(list) =
+                    view.roster_mut(when).members_mut(container, Category { owner: written, noun })
+                {
+                    list.edit(change);
+                }
+            }
+        }
+    }
+}
+
+fn family(noun: Noun) -> u8 {
+    noun.0.max(PIECE.0)
+}
+
+/// With no owner written, pieces are the player's own, and other objects are anyone's.
+fn owner_fits(written: Option<Owner>, noun: Noun, owner: Option<Owner>) -> bool {
+    match written {
+        None => !nouns::is_piece(noun) || owner == Some(Owner::Friendly),
+        Some(_) => written == owner,
+    }
+}
+
+/// An integer that sorts as the negated priority does.
+fn precedence(priority: f64) -> i64 {
+    let magnitude = priority.abs().to_bits() as i64;
+    if priority > 0.0 { -magnitude } else { magnitude }
+}
+
+impl Player {
+    /// All that a container holds, in sequence order within each family.
+    pub fn contents(&self, when: When, container: Handle) -> &[Handle] {
+        &self.roll.contents[when as usize][container.index()]
+    }
+
+    /// The part of a container's contents that is of one family: pieces, cities, and so on.
+    pub fn family(&self, when: When, container: Handle, noun: Noun) -> &[Handle] {
+        family_of(self.contents(when, container), &self.roll.keys, noun)
+    }
+
+    /// Makes sure that the view has a member list.
+    pub fn build(&mut self, when: When, container: Handle, category: Category) {
+        if self.view.roster(when).members(container, category).is_some() {
+            return;
+        }
+        let mut list = std::mem::take(self.view.roster_mut(when).build(container, category));
+        let fits = |&&object: &&Handle| {
+            let owner = self[object].standing(when).and_then(|standing| standing.owner);
+            self.view[object].nouns & category.noun.bit() != 0
+                && owner_fits(category.owner, category.noun, owner)
+        };
+        list.edit(|list| {
+            list.extend(self.family(when, container, category.noun).iter().filter(fits))
+        });
+        *self.view.roster_mut(when).build(container, category) = list;
+    }
+
+    pub fn members(&mut self, when: When, container: Handle, category: Category) -> &[Handle] {
+        self.build(when, container, category);
+        self.built(when, container, category)
+    }
+
+    /// A member list that has been built.
+    pub(super) fn built(&self, when: When, container: Handle, category: Category) -> &[Handle] {
+        self.view.roster(when).members(container, category).unwrap_or_default()
+    }
+
+    /// The player's own pieces, in sequence order.
+    pub fn own_pieces(&mut self, when: When) -> &[Handle] {
+        self.members(when, Handle::PLAYER, Category { owner: None, noun: PIECE })
+    }
+
+    /// The list in which an object has its sequence numbers.
+    pub fn category_of(&self, object: Handle) -> Option<Category> {
+        let noun = self.noun(object)?;
+        Some(Category { owner: self.view[object].owner.filter(|_| nouns::is_piece(noun)), noun })
+    }
+
+    /// An object's number among its kind in a container's roll, or 0.
+    pub fn sequence(&mut self, object: Handle, container: Handle) -> usize {
+        let Some(category) = self.category_of(object).filter(|_| self[object].then.is_some())
+        else {
+            return 0;
+        };
+        self.build(When::Roll, container, category);
+        let keys = &self.roll.keys;
+        let list = self.built(When::Roll, container, category);
+        list.binary_search_by_key(&keys[object.index()], |other| keys[other.index()])
+            .map_or(0, |position| position + 1)
+    }
+
+    /// An object's place in the order before priority: for an enemy piece, that of sighting.
+    pub(super) fn rank(&self, object: Handle) -> u64 {
+        self.roll.keys[object.index()].rank
+    }
+
+    /// Changes whenever sequence numbers do.
+    pub fn order_revision(&self) -> u64 {
+        self.roll.revision
+    }
+
+    /// The ops for putting one object into its lists or taking it out.
+    pub fn shifting_price(&self) -> usize {
+        self.contents(When::Roll, Handle::PLAYER).len() / SHIFTS_PER_OP
+    }
+
+    /// Records where an object is now. One that was not present enters it, after all that are.
+    pub(super) fn place(&mut self, object: Handle, standing: Standing) {
+        let old = std::mem::replace(&mut self[object].now, standing);
+        if !self[object].is_present {
+            self.roll.last_rank += 1;
+            self.roll.keys[object.index()].rank = self.roll.last_rank;
+            self.enter_present(object);
+        } else if old.owner != standing.owner {
+            self.list(When::Present, object, old, false);
+            self.list(When::Present, object, standing, true);
+        } else if (old.region, old.city, old.ship)
+            != (standing.region, standing.city, standing.ship)
+        {
+            self.move_between(
+                When::Present,
+                object,
+                self[object].containers(&old),
+                self[object].containers(&standing),
+            );
+        }
+        if old.owner != standing.owner {
+            self.set_field(
+                object,
+                Field::Owner,
+                standing.owner.map(|owner| short(nouns::owner_name(owner))),
+            );
+        }
+        self.set_field(object, Field::Location, standing.at);
+        self.set_field(object, Field::Region, standing.region);
+        self.set_field(object, Field::Base, standing.ship.or(standing.city));
+        (self.view[object].owner, self.view[object].classes) = (standing.owner, standing.classes);
+    }
+
+    fn enter_present(&mut self, object: Handle) {
+        (self[object].is_present, self.view[object].gone) = (true, false);
+        self.list(When::Present, object, self[object].now, true);
+        let kind = self.noun(object).map(|noun| short(nouns::word(noun).singular));
+        self.set_field(object, Field::Kind, kind);
+    }
+
+    /// Makes an object gone. It stays in the roll.
+    pub(super) fn remove(&mut self, object: Handle) {
+        if std::mem::take(&mut self[object].is_present) {
+            self.list(When::Present, object, self[object].now, false);
+        }
+        self.view[object].gone = true;
+    }
+
+    /// Makes the roll agree with the present about one object, as it does at once for a group.
+    pub(super) fn enroll(&mut self, object: Handle) {
+        if let Some(then) = self[object].then.take() {
+            self.list(When::Roll, object, then, false);
+        }
+        if let Some(&now) = self[object].standing(When::Present) {
+            self[object].then = Some(now);
+            self.list(When::Roll, object, now, true);
+        }
+    }
+
+    fn list(&mut self, when: When, object: Handle, standing: Standing, enter: bool) {
+        for container in self[object].containers(&standing).into_iter().flatten() {
+            self.roll.edit(&mut self.view, when, container, object, standing.owner, enter);
+        }
+    }
+
+    /// Moves an object whose owner has not changed from some containers to others.
+    pub(super) fn move_between<const N: usize>(
+        &mut self,
+        when: When,
+        object: Handle,
+        from: [Option<Handle>; N],
+        to: [Option<Handle>; N],
+    ) {
+        let Some(&Standing { owner, .. }) = self[object].standing(when) else { return };
+        for (from, to) in from.into_iter().zip(to).filter(|(from, to)| from != to) {
+            for (container, enter) in [(from, false), (to, true)] {
+                if let Some(container) = container {
+                    self.roll.edit(&mut self.view, when, container, object, owner, enter);
+                }
+            }
+        }
+    }
+
+    /// Renumbers at once, in the roll and in the present.
+    pub fn set_priority(&mut self, object: Handle, priority: f64) {
+        if std::mem::replace(&mut self[object].priority, priority) == priority
+            || self.is_ordered_by_age(object)
+        {
+            return;
+        }
+        let standings =
+            BOTH.map(|when| self[object].standing(when).map(|&standing| (when, standing)));
+        standings
+            .into_iter()
+            .flatten()
+            .for_each(|(when, standing)| self.list(when, object, standing, false));
+        self.roll.keys[object.index()].precedence = precedence(priority);
+        standings
+            .into_iter()
+            .flatten()
+            .for_each(|(when, standing)| self.list(when, object, standing, true));
+        self.roll.revision += 1;
+    }
+
+    fn is_ordered_by_age(&self, object: Handle) -> bool {
+        self.roll.is_by_age && self.piece(object).is_some() && self.is_friendly(object)
+    }
+
+    /// Remembers the present as the roll. What is gone loses its names and its place in a group.
+    pub fn take_roll(&mut self) {
+        self.forget_the_gone();
+        let [roll, present] = &mut self.roll.contents;
+        for object in std::mem::take(&mut roll[0]) {
+            self.objects[object.index()].then = None;
+            roll[object.index()].clear();
+        }
+        for object in &present[0] {
+            let known = &mut self.objects[object.index()];
+            known.then = Some(known.now);
+            if !present[object.index()].is_empty() {
+                roll[object.index()].clone_from(&present[object.index()]);
+            }
+        }
+        roll[0].clone_from(&present[0]);
+        self.view.roster_mut(When::Roll).forget();
+    }
+
+    /// Takes the roll with the player's pieces oldest first, whatever their priority, and lists them.
+    pub fn take_roll_by_age(&mut self) -> Vec<Handle> {
+        self.roll.is_by_age = true;
+        let mut pieces = self.own_pieces(When::Present).to_vec();
+        // A piece gets its handle as it is built.
+        pieces.sort_unstable();
+        self.reorder(&pieces);
+        pieces
+    }
+
+    /// Takes the roll with these pieces first. The others follow as they were.
+    pub fn take_roll_in_order(&mut self, first: &[Handle]) {
+        self.roll.is_by_age = false;
+        let rest = self.own_pieces(When::Present).to_vec();
+        self.reorder(&[first, &rest].concat());
+    }
+
+    fn reorder(&mut self, pieces: &[Handle]) {
+        let first_rank = self.roll.last_rank + 1;
+        for &piece in pieces {
+            let is_own_piece =
+                self.piece(piece).is_some() && self.is_friendly(piece) && !self.is_gone(piece);
+            if is_own_piece && self.roll.keys[piece.index()].rank < first_rank {
+                self.roll.last_rank += 1;
+                let priority = if self.roll.is_by_age { 0.0 } else { self[piece].priority };
+                let key = &mut self.roll.keys[piece.index()];
+                (key.precedence, key.rank) = (precedence(priority), self.roll.last_rank);
+            }
+        }
+        let (keys, present) = (&self.roll.keys, &mut self.roll.contents[When::Present as usize]);
+        for container in present[0].clone().into_iter().chain([Handle::PLAYER]) {
+            present[container.index()].sort_by_key(|object| keys[object.index()]);
+        }
+        self.view.roster_mut(When::Present).forget();
+        self.take_roll();
+    }
+}
+
+fn family_of<'a>(contents: &'a [Handle], keys: &[Key], noun: Noun) -> &'a [Handle] {
+    let start = contents.partition_point(|object| keys[object.index()].family < family(noun));
+    let end = contents.partition_point(|object| keys[object.index()].family <= family(noun));
+    &contents[start..end]
+}

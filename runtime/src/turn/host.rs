@@ -1,0 +1,80 @@
+//! The machine's way to the game.
+
+use muster_vm::bytecode::Receiver;
+use muster_vm::{Account, Category, Handle, Host, Outcome, Query, Reference, Value, View, When};
+
+use super::Turn;
+use crate::log::Log;
+use crate::player::Player;
+use crate::world::World;
+use crate::{nouns, words};
+
+/// Takes each line that a script prints, in place of the log.
+pub type Printer<'a> = &'a mut dyn FnMut(&str);
+
+/// The game as one player may use it.
+pub struct Side<'a> {
+    pub world: &'a mut World,
+    pub player: &'a mut Player,
+    pub log: &'a mut Log,
+    pub printer: Option<Printer<'a>>,
+}
+
+impl Side<'_> {
+    pub(super) fn paid_by<'a>(&'a mut self, account: &'a mut Account) -> Turn<'a> {
+        Turn { world: self.world, player: self.player, log: self.log, account }
+    }
+}
+
+impl Host for Side<'_> {
+    fn view(&self) -> &View {
+        &self.player.view
+    }
+
+    fn print(&mut self, text: &str) {
+        match &mut self.printer {
+            Some(print) => print(text),
+            None => self.log.print(self.world.day, self.player.seat, text),
+        }
+    }
+
+    fn build(&mut self, when: When, container: Handle, category: Category) {
+        if !nouns::is_cell(category.noun) {
+            self.player.build(when, container, category);
+        }
+    }
+
+    fn find(
+        &mut self,
+        account: &mut Account,
+        reference: Reference<'_>,
+        optional: bool,
+    ) -> Outcome<Option<Handle>> {
+        self.player.find(account, reference, optional)
+    }
+
+    fn count(&mut self, account: &mut Account, query: Query<'_>) -> Outcome<usize> {
+        self.player.count(account, query)
+    }
+
+    fn select(&mut self, account: &mut Account, query: Query<'_>) -> Outcome<Value> {
+        self.player.select(account, query)
+    }
+
+    fn fits(
+        &mut self,
+        account: &mut Account,
+        candidate: &Value,
+        query: Query<'_>,
+    ) -> Outcome<bool> {
+        self.player.fits(account, candidate, query)
+    }
+
+    fn hears(&mut self, receiver: &Receiver, target: Handle, other: &Value) -> Option<Handle> {
+        self.player.hears(receiver, target, other)
+    }
+
+    fn call(&mut self, account: &mut Account, word: u16, arguments: &[Value]) -> Outcome<Value> {
+        words::perform(word, &mut self.paid_by(account), arguments)
+    }
+}

@@ -1,0 +1,203 @@
+//! Planning a route, stepping along it, and turning back for fuel.
+
+use muster_vm::{Category, Handle, When};
+
+use super::orders::Course;
+use super::{Refusal, Turn, Unit, Verdict};
+use crate::map::Point;
+use crate::prices::{CANDIDATES_PER_OP, STEP, WORDS_PER_OP};
+use crate::route::Arrival;
+use crate::rules::{Domain, FUEL_RESERVE, Kind};
+
+/// A route, kept until the piece sees that it is wrong.
+#[derive(Debug)]
+pub struct Plan {
+    course: Course,
+    /// Where the piece should be. Its ship may have taken it elsewhere.
+    from: Point,
+    /// The next step is the last.
+    steps: Vec<Point>,
+    /// The chart's revision when the route was last found open.
+    checked: u64,
+}
+
+/// What a piece bears in mind during one stretch of moving.
+#[derive(Default)]
+pub struct Walk {
+    pub is_interrupted: bool,
+    /// Whether a patrol has turned round since its last step.
+    pub has_turned: bool,
+    /// Whether it has been allowed to plan since its last step.
+    is_planning: bool,
+    /// The steps that it can fly before it need think of fuel again.
+    safe_steps: u32,
+}
+
+impl Turn<'_> {
+    pub(super) fn can_step(&self, unit: Unit) -> bool {
+        let piece = &self.world[unit.index];
+        piece.moves > 0 && (piece.fuel > 0 || piece.id.kind.domain() != Domain::Air)
+    }
+
+    /// Past the budget, a piece plans once a turn.
+    pub(super) fn may_plan(&mut self, unit: Unit, walk: &mut Walk) -> bool {
+        let today = self.world.day;
+        walk.is_planning = walk.is_planning
+            || !self.account.is_overdrawn()
+            || std::mem::replace(&mut self.player.duty(unit).planned, today) != today;
+        walk.is_planning
+    }
+
+    /// Orders are carried out even past the budget, so this never fails.
+    pub fn pay_for_planning(&mut self) {
+        self.account.charge_untested(self.player.chart.take_price() as u32);
+    }
+
+    pub(super) fn plan(&mut self, unit: Unit, course: Course) -> Verdict<Plan> {
+        let (from, domain) = (self.world[unit.index].at, self.world[unit.index].id.kind.domain());
+        let route = self.player.chart.route(domain, from, course.goal, course.arrival);
+        self.pay_for_planning();
+        let mut steps = route.ok_or(Refusal::NoRoute)?;
+        steps.reverse();
+        Ok(Plan { course, from, steps, checked: self.player.chart.revision() })
+    }
+
+    /// Takes one step on a course, or toward fuel. Says whether anything came of it.
+    pub(super) fn travel(
+        &mut self,
+        unit: Unit,
+        mut course: Course,
+        watches_fuel: bool,
+        walk: &mut Walk,
+    ) -> Verdict<bool> {
+        if watches_fuel && self.world[unit.index].id.kind.domain() == Domain::Air {
+            if !self.watch_fuel(unit, walk) {
+                return Ok(false);
+            }
+            if let Some(base) = self.player.duty(unit).homing {
+                course = Course { goal: base, arrival: Arrival::On, ship: None };
+            }
+        }
+        let kept =
+            self.player.duty(unit).plan.take().and_then(|plan| self.still_good(unit, course, plan));
+        let mut plan = match kept {
+            Some(plan) => plan,
+            None if self.may_plan(unit, walk) => self.plan(unit, course)?,
+            None => return Ok(false),
+        };
+        plan.from = plan.steps.pop().expect("a course that is not reached has a step left");
+        let to = plan.from;
+        self.player.duty(unit).plan = Some(plan);
+        let is_interrupted = self.step(unit, to, course);
+        *walk = Walk { is_interrupted, safe_steps: walk.safe_steps, ..Walk::default() };
+        Ok(true)
+    }
+
+    fn still_good(&mut self, unit: Unit, course: Course, mut plan: Plan) -> Option<Plan> {
+        let (piece, chart) = (&self.world[unit.index], &self.player.chart);
+        if plan.course != course || plan.from != piece.at {
+            return None;
+        }
+        if std::mem::replace(&mut plan.checked, chart.revision()) == chart.revision() {
+            return Some(plan);
+        }
+        self.account.charge_untested((plan.steps.len() / (WORDS_PER_OP / 2)) as u32);
+        let domain = piece.id.kind.domain();
+        plan.steps
+            .iter()
+            .all(|&step| step == course.goal || chart.is_open(domain, step))
+            .then_some(plan)
+    }
+
+    /// Steps to a neighbouring cell, unless something hidden is in it. Says whether the piece must stop.
+    fn step(&mut self, unit: Unit, to: Point, course: Course) -> bool {
+        let (from, passengers) = (self.world[unit.index].at, self.world[unit.index].cargo.len());
+        self.account.charge_untested(
+            (STEP + self.player.shifting_price() as u32 / 4) * (1 + passengers as u32),
+        );
+        if self.world.held_by(self.player.seat.other()).contains(to) {
+            self.player.see_hidden(self.world, to);
+            let contact = self.player.raise_contact(self.world, unit.index, to);
+            self.account.charge_untested(contact.price as u32);
+            return true;
+        }
+        self.world.step(unit.index, to);
+        if let Some(ship) = course.ship.filter(|_| to == course.goal) {
+            self.world.embark(unit.index, ship);
+        }
+        self.player.see_step(self.world, unit.index);
+        let mut contacts = self.player.raise_contacts(self.world, unit.index, from);
+        for &passenger in &self.world[unit.index].cargo {
+            contacts.price += self.player.raise_contacts(self.world, passenger, from).price;
+        }
+        self.account.charge_untested(contacts.price as u32);
+        contacts.is_heard
+    }
+
+    /// Lets an air piece that has stopped at a base land and refuel.
+    pub(super) fn land(&mut self, unit: Unit) {
+        let piece = &self.world[unit.index];
+        if self.world.is_exposed(unit.index) {
+            self.account
+                .charge_untested((self.world.occupants(piece.at).len() / CANDIDATES_PER_OP) as u32);
+        } else if piece.fuel == self.world.rules[piece.id.kind].range {
+            return;
+        }
+        if self.world.land(unit.index) {
+            self.player.refresh_piece(self.world, unit.index);
+        }
+    }
+
+    /// Sets or clears the base that an air piece is turning back to. Says whether it may fly on.
+    fn watch_fuel(&mut self, unit: Unit, walk: &mut Walk) -> bool {
+        if let Some(base) =
+            self.player.duty(unit).homing.take().filter(|&base| self.is_base(unit, base))
+        {
+            if base != self.world[unit.index].at {
+                self.player.duty(unit).homing = Some(base);
+                return true;
+            }
+            self.land(unit);
+        }
+        if walk.safe_steps > 0 {
+            walk.safe_steps -= 1;
+            return true;
+        }
+        if !self.may_plan(unit, walk) {
+            return false;
+        }
+        let Some((steps, base)) = self.nearest_base(unit) else { return true };
+        match u32::from(self.world[unit.index].fuel).checked_sub(steps + FUEL_RESERVE + 1) {
+            // A step burns one fuel, and may add one to the way back.
+            Some(spare) => walk.safe_steps = spare / 2,
+            None if steps == 0 => self.land(unit),
+            None => self.player.duty(unit).homing = Some(base),
+        }
+        true
+    }
+
+    fn is_base(&self, unit: Unit, at: Point) -> bool {
+        let piece = &self.world[unit.index];
+        self.player.chart.own_cities().contains(at)
+            || piece.at == at && piece.aboard.is_some()
+            || self.world.ship_for(piece.id.kind, piece.owner, at).is_some()
+    }
+
+    fn nearest_base(&mut self, unit: Unit) -> Option<(u32, Point)> {
+        let (at, mut bases) = (self.world[unit.index].at, self.player.chart.own_cities().clone());
+        if !self.world.is_exposed(unit.index) {
+            return Some((0, at));
+        }
+        let carriers = Category { owner: None, noun: Kind::Carrier.noun() };
+        let carriers = self.player.members(When::Present, Handle::PLAYER, carriers).to_vec();
+        self.account.charge_untested((carriers.len() / CANDIDATES_PER_OP) as u32);
+        for carrier in carriers.into_iter().filter_map(|carrier| self.player.unit(carrier).ok()) {
+            if self.world.has_room(carrier.index) {
+                bases.insert(self.world[carrier.index].at);
+            }
+        }
+        let nearest = self.player.chart.nearest(Domain::Air, at, bases);
+        self.pay_for_planning();
+        nearest.and_then(|(steps, bases)| Some((steps, *bases.first()?)))
+    }
+}

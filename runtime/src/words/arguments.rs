@@ -1,0 +1,161 @@
+//! Reading the arguments of the game's words.
+
+use muster_vm::{Account, Fault, FaultKind, Handle, Kind as Shape, Outcome, Value};
+
+use crate::map::{DIRECTIONS, Point};
+use crate::nouns::{CITY, GROUP, PIECES};
+use crate::player::{Place, Player};
+use crate::prices::OBJECT;
+use crate::rules::Kind;
+use crate::turn::{Refusal, Turn, Unit, Verdict};
+
+/// The mask of nouns that lets any object through, and the player too.
+pub const ANYTHING: u16 = u16::MAX;
+
+impl Player {
+    /// What an object, a name, a group or a list of those stands for. Each must have one of `nouns`.
+    pub fn objects_in(
+        &mut self,
+        account: &mut Account,
+        value: &Value,
+        nouns: u16,
+    ) -> Outcome<Vec<Handle>> {
+        let mut objects = Vec::new();
+        match value.as_array() {
+            Some(list) => {
+                list.values().try_for_each(|item| self.gather(account, item, &mut objects))?
+            }
+            None => self.gather(account, value, &mut objects)?,
+        }
+        let is_wrong = |&&object: &&Handle| {
+            nouns != ANYTHING && self.view[object].nouns & nouns == 0 && !self.is_gone(object)
+        };
+        match objects.iter().find(is_wrong) {
+            None => Ok(objects),
+            Some(&wrong) => Err(self.wrong_noun(wrong, nouns)),
+        }
+    }
+
+    fn gather(
+        &mut self,
+        account: &mut Account,
+        value: &Value,
+        objects: &mut Vec<Handle>,
+    ) -> Outcome<()> {
+        account.charge(1)?;
+        if value.is_empty() {
+            return Ok(());
+        }
+        let (object, before) = (self.object(account, value)?, objects.len());
+        match self.living_members(object).filter(|_| !self.is_gone(object)) {
+            Some(members) => objects.extend(members),
+            None => objects.push(object),
+        }
+        account.charge(self.group_size(object).max(objects.len() - before))
+    }
+
+    pub(super) fn wrong_noun(&self, object: Handle, nouns: u16) -> Fault {
+        let wanted = match nouns {
+            PIECES => "a piece",
+            _ if nouns == CITY.bit() => "a city",
+            _ if nouns == GROUP.bit() => "a group",
+            _ if nouns == PIECES | CITY.bit() => "a piece or a city",
+            _ => "an object that you have discovered",
+        };
+        Fault::new(FaultKind::WrongType, format!("{} is not {wanted}", self.label(object)))
+    }
+
+    /// What a property is asked of.
+    #[inline]
+    pub(super) fn subject(&mut self, account: &mut Account, value: &Value) -> Outcome<Place> {
+        match value.kind() {
+            Shape::Object(object) => Ok(Place::Object(object)),
+            _ => match account.with(&self.view).read_point(value)? {
+                Some(point) => Ok(Place::Point(point.into())),
+                None => self.object(account, value).map(Place::Object),
+            },
+        }
+    }
+
+    /// The kind that a value names, or that of the piece that it is.
+    pub(super) fn kind_of(
+        &mut self,
+        account: &mut Account,
+        value: &Value,
+    ) -> Outcome<Option<Kind>> {
+        Ok(match named_kind(value) {
+            Some(kind) => Some(kind),
+            None => match self.subject(account, value)? {
+                Place::Object(object) => self.piece(object).map(|piece| piece.kind),
+                Place::Point(_) => None,
+            },
+        })
+    }
+}
+
+pub fn named_kind(value: &Value) -> Option<Kind> {
+    Kind::from_name(value.as_text()?)
+}
+
+impl Turn<'_> {
+    pub(super) fn whole(&mut self, value: &Value) -> Outcome<i64> {
+        self.account.with(&self.player.view).whole(value)
+    }
+
+    pub(super) fn is_not(&mut self, kind: FaultKind, value: &Value, wanted: &str) -> Fault {
+        self.account.with(&self.player.view).is_not(kind, value, wanted)
+    }
+
+    pub(super) fn direction(&mut self, value: &Value) -> Outcome<Point> {
+        let is_named = |(name, _): &(&str, Point)| {
+            value.as_text().is_some_and(|text| text.eq_ignore_ascii_case(name))
+        };
+        let step = DIRECTIONS.into_iter().find(is_named).map(|(_, step)| step);
+        step.ok_or_else(|| {
+            self.is_not(FaultKind::WrongType, value, "a direction, such as north or southwest")
+        })
+    }
+
+    /// A place that is still there.
+    pub(super) fn place(&mut self, value: &Value) -> Outcome<Verdict<Place>> {
+        let place = match self.player.place_of(self.account, value)? {
+            Some(Place::Object(object)) => self
+                .player
+                .stand_in(object)
+                .filter(|&it| !self.player.is_gone(it))
+                .map(Place::Object),
+            point => point,
+        };
+        Ok(place.ok_or(Refusal::NoTarget))
+    }
+
+    /// Acts on each object that is not gone, and gives the first refusal.
+    pub(super) fn each_object(
+        &mut self,
+        objects: Vec<Handle>,
+        mut act: impl FnMut(&mut Self, Handle) -> Outcome<Verdict>,
+    ) -> Outcome<Verdict> {
+        let mut verdict = Ok(());
+        for object in objects {
+            self.account.charge(OBJECT)?;
+            verdict = verdict.and(if self.player.is_gone(object) {
+                Err(Refusal::Gone)
+            } else {
+                act(self, object)?
+            });
+        }
+        Ok(verdict)
+    }
+
+    /// Acts on each of the player's own among some pieces, and gives the first refusal.
+    pub(super) fn each_unit(
+        &mut self,
+        pieces: &Value,
+        mut act: impl FnMut(&mut Self, Unit) -> Verdict,
+    ) -> Outcome<Verdict> {
+        let pieces = self.player.objects_in(self.account, pieces, PIECES)?;
+        self.each_object(pieces, |turn, piece| {
+            Ok(turn.player.unit(piece).and_then(|unit| act(turn, unit)))
+        })
+    }
+}

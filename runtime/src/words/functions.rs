@@ -1,0 +1,277 @@
+//! The game's functions, and the words that only generated code calls.
+
+use muster_vm::bytecode::Selector;
+use muster_vm::{Account, FaultKind, Form, Handle, Noun, Outcome, Owner, Parameter, Type, Value};
+
+use super::arguments::{ANYTHING, named_kind};
+use super::{Action, Declaration};
+use crate::combat::{self, Combatant};
+use crate::map::Point;
+use crate::nouns::NOUNS;
+use crate::player::{Place, Player, Spot};
+use crate::prices::CANDIDATES_PER_OP;
+use crate::route::Arrival;
+use crate::rules::{Domain, Kind};
+
+type Body = fn(&mut Player, &mut Account, &[Value]) -> Outcome<Value>;
+
+const fn function(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    result: Type,
+    body: Body,
+) -> Declaration {
+    Declaration::new(name, Form::Function, parameters, result, Action::Query(body))
+}
+
+const fn internal(name: &'static str, parameters: &'static [Parameter], body: Body) -> Declaration {
+    Declaration::new(name, Form::Internal, parameters, Type::Any, Action::Query(body))
+}
+
+const fn any(name: &'static str) -> Parameter {
+    Parameter::required(name, Type::Any)
+}
+
+const PLACE: Parameter = Parameter::required("place", Type::Place);
+const OBJECT: Parameter = Parameter::required("object", Type::Object);
+const JOURNEY: &[Parameter] = &[any("traveller"), PLACE, Parameter::optional("goal", Type::Place)];
+const SEARCH: &str = "the cells searched";
+
+pub const WORDS: &[Declaration] = &[
+    function("distance", &[PLACE, Parameter::required("other", Type::Place)], Type::Number, distance)
+        .costs(2, "the cells of a region")
+        .manual(
+            "The straight distance between two places: the larger of the differences in x and in y.",
+            "put distance(\"Chicago\", \"Boston\") --> 6",
+        ),
+    function("travel", JOURNEY, Type::Number, travel).costs(8, SEARCH).manual(
+        "The steps that `move` would take, over what you know: `travel(piece, place)` or \
+         `travel(kind, from, to)`. With no route it is `infinity`.",
+        "put travel(army 1, \"Boston\") --> 6\nput travel(army, \"Chicago\", \"Paris\") --> INF",
+    ),
+    function("route", JOURNEY, Type::Array, route).costs(8, SEARCH).manual(
+        "The cells that `move` would step to: `route(piece, place)` or `route(kind, from, to)`. \
+         With no route it is empty.",
+        "put route(army 1, (30,41)) --> [(29,41), (30,41)]",
+    ),
+    function("neighbors", &[PLACE], Type::Array, neighbors).costs(6, "").manual(
+        "The cells around a place that are on the map, clockwise from north.",
+        "put neighbors((1,1)) --> [(2,1), (2,2), (1,2)]",
+    ),
+    function("odds", &[any("attacker"), any("defender")], Type::Number, odds).costs(4, "the attacker's hits").manual(
+        "The chance, from 0 to 1, that one piece or kind wins a fight with another, or that it \
+         takes or bombs a city with no army in it. It is 0 for a kind that cannot attack.",
+        "put odds(submarine, destroyer) --> 0.75",
+    ),
+    function("sequence", &[OBJECT, Parameter::optional("container", Type::Place)], Type::Number, sequence)
+        .costs(4, "the candidates, where the container is a point")
+        .manual(
+            "An object's number among its kind at the roll, in a container or among all. It is 0 if it has none there.",
+            "put sequence(\"Red Baron\", \"Chicago\") --> 2",
+        ),
+    function("variables", &[OBJECT, Parameter::optional("pattern", Type::Text)], Type::Array, variables)
+        .costs(4, "each variable, by the lengths of its name and the pattern")
+        .manual(
+            "A record of an object's variables that are not empty. In a pattern, `*` matches any \
+             characters of a name and `?` any one.",
+            "set the goal of army 1 to 3\nset the rank of army 1 to 1\nput variables(army 1, \"g*\") --> {goal: 3}",
+        ),
+    internal("nearest", &[any("candidates"), any("place")], |player, account, it| player.nearest(account, &it[0], &it[1]))
+        .costs(8, SEARCH),
+    internal("nearest fitting", &[any("place"), any("owner"), any("classes"), any("noun")], nearest_fitting).costs(8, SEARCH),
+    internal("this", &[any("noun"), any("me")], this).costs(2, ""),
+    internal("members", &[any("objects")], members).costs(4, "each object"),
+];
+
+fn distance(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    let (from, to) = (
+        player.spot_of_value(account, &arguments[0])?,
+        player.spot_of_value(account, &arguments[1])?,
+    );
+    Ok(player.gap(account, &from, &to)?.0.into())
+}
+
+fn travel(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    Ok(journey(player, account, arguments)?
+        .map_or(f64::INFINITY.into(), |route| route.len().into()))
+}
+
+fn route(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    let route = journey(player, account, arguments)?;
+    account.new_list(route.unwrap_or_default())
+}
+
+fn journey(
+    player: &mut Player,
+    account: &mut Account,
+    arguments: &[Value],
+) -> Outcome<Option<Vec<Point>>> {
+    let (traveller, start, goal) =
+        (&arguments[0], &arguments[arguments.len() - 2], &arguments[arguments.len() - 1]);
+    let kind = player
+        .kind_of(account, traveller)?
+        .filter(|_| arguments.len() == 3 || named_kind(traveller).is_none());
+    let Some(kind) = kind else {
+        let wanted = "a piece; give a piece and a place, or a kind and two places";
+        return Err(account.with(&player.view).is_not(FaultKind::WrongType, traveller, wanted));
+    };
+    let start = player.spot_of_value(account, start)?;
+    let place = player
+        .place_of(account, goal)?
+        .filter(|&it| !matches!(it, Place::Object(it) if player.is_gone(it)));
+    let Some((place, spot)) = place.and_then(|place| Some((place, player.spot_of(place)?))) else {
+        return Ok(None);
+    };
+    let (_, from) = player.gap(account, &spot, &start)?;
+    let route = player.goal_in(kind.domain(), from, &spot).and_then(|goal| {
+        let boards = is_boarding(player, kind, place, goal) && player.chart.size().contains(from);
+        let arrival =
+            if boards { Arrival::On } else { player.chart.arrival(kind.domain(), from, goal)? };
+        player.chart.route(kind.domain(), from, goal, arrival)
+    });
+    player.pay_for_chart(account)?;
+    Ok(route)
+}
+
+/// Whether a land piece is bound for a ship of the player's, at sea, that can carry it.
+fn is_boarding(player: &Player, kind: Kind, place: Place, goal: Point) -> bool {
+    let carries = |ship| {
+        player.is_friendly(ship) && player.piece(ship).is_some_and(|ship| ship.kind.carries(kind))
+    };
+    kind.domain() == Domain::Land
+        && player.chart.is_land(goal) == Some(false)
+        && matches!(place, Place::Object(ship) if carries(ship))
+}
+
+fn neighbors(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    let Spot::Point(at) = player.spot_of_value(account, &arguments[0])? else {
+        return Err(account.with(&player.view).is_not(
+            FaultKind::WrongType,
+            &arguments[0],
+            "one cell",
+        ));
+    };
+    let (mut cells, mut count) = ([at; 8], 0);
+    for cell in player.chart.size().neighbors(at) {
+        cells[count] = cell;
+        count += 1;
+    }
+    account.new_list(cells[..count].iter().copied())
+}
+
+fn odds(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    let (kind, attacker) = combatant(player, account, &arguments[0])?;
+    let city = named_kind(&arguments[1])
+        .map_or_else(|| player.try_object(account, &arguments[1]), |_| Ok(None))?;
+    let chance = if city.is_some_and(|city| player.city(city).is_some()) {
+        if kind.attacks_cities() { f64::from(player.rules.capture) / 100.0 } else { 0.0 }
+    } else {
+        account.charge(usize::from(attacker.hits) / CANDIDATES_PER_OP)?;
+        combat::odds(attacker, combatant(player, account, &arguments[1])?.1)
+    };
+    Ok(match kind {
+        _ if attacker.hits == 0 || !kind.can_attack() => 0.0,
+        _ if kind.is_projectile() => 1.0,
+        _ => chance,
+    }
+    .into())
+}
+
+fn combatant(
+    player: &mut Player,
+    account: &mut Account,
+    value: &Value,
+) -> Outcome<(Kind, Combatant)> {
+    let (kind, hits) = match named_kind(value) {
+        Some(kind) => (kind, player.rules[kind].hits),
+        None => {
+            let piece = player.object(account, value)?;
+            let facts = player.piece(piece).map(|piece| (piece.kind, piece.hits));
+            facts.ok_or_else(|| {
+                account.with(&player.view).is_not(FaultKind::WrongType, value, "a piece or a kind")
+            })?
+        }
+    };
+    Ok((kind, Combatant { hits, strength: player.rules[kind].strength }))
+}
+
+fn sequence(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    let object = player.object(account, &arguments[0])?;
+    Ok(match arguments.get(1) {
+        Some(container) => player.sequence_in(account, object, container)?,
+        None => player.sequence(object, Handle::PLAYER),
+    }
+    .into())
+}
+
+fn variables(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    let object = player.object(account, &arguments[0])?;
+    let pattern = arguments
+        .get(1)
+        .map_or(Ok("*".into()), |pattern| account.with(&player.view).text(pattern))?;
+    account.charge(account.variables(object).len() / CANDIDATES_PER_OP)?;
+    let mut record = Value::EMPTY;
+    for (slot, name) in
+        player.variable_names.iter().enumerate().take(account.variables(object).len())
+    {
+        let value = account.variables(object)[slot].clone();
+        if !value.is_empty() {
+            account.charge(4 + name.len() * pattern.len() / 4)?;
+            if matches_pattern(name, &pattern) {
+                record.insert(&account.new_text(name)?, value, account)?;
+            }
+        }
+    }
+    Ok(record)
+}
+
+/// Whether a name matches a pattern with `*` and `?`, ignoring case.
+fn matches_pattern(name: &str, pattern: &str) -> bool {
+    let name: Vec<char> = name.chars().map(muster_vm::text::fold).collect();
+    // Whether the pattern so far matches the first so many characters.
+    let mut matched: Vec<bool> = (0..=name.len()).map(|length| length == 0).collect();
+    for wanted in pattern.chars().map(muster_vm::text::fold) {
+        if wanted == '*' {
+            (1..=name.len()).for_each(|length| matched[length] |= matched[length - 1]);
+        } else {
+            for length in (0..=name.len()).rev() {
+                matched[length] = length > 0
+                    && matched[length - 1]
+                    && (wanted == '?' || wanted == name[length - 1]);
+            }
+        }
+    }
+    matched[name.len()]
+}
+
+/// Bytecode may be forged, so any number is taken as some noun.
+fn noun(value: &Value) -> Noun {
+    Noun((value.as_number().unwrap_or_default() as usize % NOUNS.len()) as u8)
+}
+
+fn nearest_fitting(
+    player: &mut Player,
+    account: &mut Account,
+    arguments: &[Value],
+) -> Outcome<Value> {
+    let [owner, classes] =
+        [1, 2].map(|position| arguments[position].as_number().unwrap_or_default() as u64);
+    let owner = [Owner::Friendly, Owner::Enemy, Owner::Neutral]
+        .into_iter()
+        .find(|&each| each as u64 == owner);
+    player.nearest_fitting(
+        account,
+        Selector { owner, classes, noun: Some(noun(&arguments[3])) },
+        &arguments[0],
+    )
+}
+
+fn this(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    let me = player.object(account, &arguments[1])?;
+    player.this(noun(&arguments[0]), me).map(Value::from)
+}
+
+fn members(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    let objects = player.objects_in(account, &arguments[0], ANYTHING)?;
+    account.new_list(objects)
+}

@@ -1,0 +1,146 @@
+//! The game's words. Each is declared once, with its manual entry and its body.
+//!
+//! The examples are written for the world in `tests/worlds/america.toml`.
+
+mod arguments;
+mod constants;
+mod functions;
+mod labels;
+mod orders;
+mod properties;
+
+use std::sync::LazyLock;
+
+use muster_vm::{
+    Account, Body, Form, Handle, Outcome, Parameter, Plain, Type, Value, Vocabulary, Word,
+};
+
+use crate::nouns::{CELLS, CLASSES, Field, NOUNS};
+use crate::player::{Place, Player};
+use crate::rules::Figures;
+use crate::turn::{Turn, Verdict};
+
+/// Every word that a script can use without defining it.
+pub fn vocabulary() -> &'static Vocabulary {
+    static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+        let mut words = muster_stdlib::words();
+        // The built-in properties are those of a point, and only here are there nouns to say so with.
+        for word in &mut words {
+            if let Form::Property { nouns, .. } = &mut word.form {
+                *nouns &= CELLS;
+            }
+        }
+        words.extend((0..).zip(DECLARATIONS.iter()).map(|(number, declaration)| {
+            match declaration.action {
+                Action::Machine(body) => Word { body, ..declaration.word },
+                _ => Word { body: Body::Host(number), ..declaration.word },
+            }
+        }));
+        Vocabulary { words, nouns: NOUNS.to_vec(), classes: CLASSES.to_vec() }
+    });
+    &VOCABULARY
+}
+
+static DECLARATIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
+    let tables = [
+        properties::OF_OBJECTS,
+        properties::OF_THE_GAME,
+        functions::WORDS,
+        orders::WORDS,
+        labels::WORDS,
+    ];
+    tables.into_iter().flatten().copied().chain(constants::words()).collect()
+});
+
+#[derive(Clone, Copy)]
+struct Declaration {
+    word: Word,
+    action: Action,
+}
+
+/// A word's body. Only a command is handed the world.
+#[derive(Clone, Copy)]
+enum Action {
+    Command(fn(&mut Turn<'_>, &[Value]) -> Outcome<Verdict>),
+    Query(fn(&mut Player, &mut Account, &[Value]) -> Outcome<Value>),
+    /// A property in a row of the view.
+    Field(Field),
+    /// Any other property of an object. A point has none of these.
+    Fact(fn(&Player, Handle) -> Plain),
+    /// A property of a kind, and so of a piece.
+    Figure(fn(Figures) -> Option<u16>),
+    Global(fn(&Player) -> Plain),
+    /// The machine runs it, with no need of a game.
+    Machine(Body),
+}
+
+/// Runs the word that was declared with this number.
+pub fn perform(word: u16, turn: &mut Turn<'_>, arguments: &[Value]) -> Outcome<Value> {
+    let (player, account) = (&mut *turn.player, &mut *turn.account);
+    Ok(match DECLARATIONS[usize::from(word)].action {
+        Action::Command(command) => {
+            let verdict = command(turn, arguments)?;
+            turn.player.mail.take_overflow()?;
+            verdict.err().into()
+        }
+        Action::Query(query) => query(player, account, arguments)?,
+        Action::Field(field) => match (player.subject(account, &arguments[0])?, field) {
+            (Place::Object(object), _) => player.field(object, field).into(),
+            (Place::Point(at), Field::Region) => player.region_at(at).into(),
+            (Place::Point(_), _) => Value::EMPTY,
+        },
+        Action::Fact(fact) => match player.subject(account, &arguments[0])? {
+            Place::Object(object) => fact(player, object).into(),
+            Place::Point(_) => Value::EMPTY,
+        },
+        Action::Figure(figure) => {
+            let kind = player.kind_of(account, &arguments[0])?;
+            kind.and_then(|kind| figure(player.rules[kind])).map(u32::from).into()
+        }
+        Action::Global(global) => global(player).into(),
+        Action::Machine(_) => unreachable!("the vocabulary gives this word no number"),
+    })
+}
+
+impl Declaration {
+    const fn new(
+        name: &'static str,
+        form: Form,
+        parameters: &'static [Parameter],
+        result: Type,
+        action: Action,
+    ) -> Self {
+        let word = Word {
+            name,
+            form,
+            parameters,
+            result,
+            price: 1,
+            growth: "",
+            manual: "",
+            example: "",
+            body: Body::None,
+        };
+        Self { word, action }
+    }
+
+    const fn command(
+        name: &'static str,
+        pattern: &'static str,
+        parameters: &'static [Parameter],
+        body: fn(&mut Turn<'_>, &[Value]) -> Outcome<Verdict>,
+    ) -> Self {
+        Self::new(name, Form::Command(pattern), parameters, Type::Text, Action::Command(body))
+            .costs(4, "each object")
+    }
+
+    const fn costs(mut self, price: u32, growth: &'static str) -> Self {
+        (self.word.price, self.word.growth) = (price, growth);
+        self
+    }
+
+    const fn manual(mut self, manual: &'static str, example: &'static str) -> Self {
+        (self.word.manual, self.word.example) = (manual, example);
+        self
+    }
+}

@@ -1,0 +1,373 @@
+//! The truth: every city and piece. Scripts never read it; they read what their player knows of it.
+
+mod fighting;
+mod upkeep;
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+pub use fighting::Cause;
+
+use crate::dice::{Dice, Stream};
+use crate::ids::{CityId, PieceId, Seat};
+use crate::map::{Cells, Map, Point, Table};
+use crate::rules::{Domain, Kind, Rules};
+use crate::setup::Opening;
+
+/// A piece's place in the order of age. It is never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PieceIndex(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CityIndex(u16);
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub id: PieceId,
+    pub owner: Seat,
+    pub at: Point,
+    /// 0 once it is destroyed.
+    pub hits: u16,
+    pub moves: u16,
+    pub fuel: u16,
+    /// Steps flown today.
+    flown: u16,
+    pub hidden: bool,
+    pub born: u32,
+    pub aboard: Option<PieceIndex>,
+    pub cargo: Vec<PieceIndex>,
+    /// Its position among the occupants of its cell.
+    slot: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct City {
+    pub id: CityId,
+    pub at: Point,
+    pub owner: Option<Seat>,
+    pub builds: Option<Kind>,
+    /// Days of work on the next piece.
+    pub work: u16,
+}
+
+/// Something that has happened to a player, which it has yet to learn.
+#[derive(Clone, Copy, Debug)]
+pub enum News {
+    Built(CityIndex, PieceIndex),
+    Hit(PieceIndex, Kind),
+    Destroyed(PieceIndex, Cause),
+    Captured(CityIndex),
+    Lost(CityIndex),
+    Bombed(CityIndex),
+}
+
+pub struct World {
+    pub map: Arc<Map>,
+    pub rules: Rules,
+    pub fog: bool,
+    pub day: u32,
+    cities: Vec<City>,
+    city_at: Table<Option<CityIndex>>,
+    city_cells: Cells,
+    pieces: Vec<Piece>,
+    /// In no particular order. All the pieces in a cell have one owner.
+    occupants: Table<Vec<PieceIndex>>,
+    /// The last serial of each city and kind.
+    serials: BTreeMap<(CityId, Kind), u32>,
+    forces: [Force; 2],
+    hash: u64,
+}
+
+/// What the world keeps for each seat.
+struct Force {
+    /// Oldest first, with those destroyed since its last upkeep.
+    pieces: Vec<PieceIndex>,
+    /// The cells that its pieces are in.
+    held: Cells,
+    cities: usize,
+    news: Vec<News>,
+    dice: Dice,
+    resigned: bool,
+}
+
+impl World {
+    pub fn new(opening: &Opening, rules: Rules, fog: bool, seed: u64) -> Self {
+        let size = opening.map.size();
+        let force = |seat| Force {
+            pieces: Vec::new(),
+            held: Cells::none(size),
+            cities: opening.cities.iter().filter(|city| city.owner == Some(seat)).count(),
+            news: Vec::new(),
+            dice: Dice::new(seed, Stream::Attacks(seat)),
+            resigned: false,
+        };
+        let mut world = Self {
+            map: opening.map.clone(),
+            rules,
+            fog,
+            day: 1,
+            cities: Vec::new(),
+            city_at: Table::filled(size, None),
+            city_cells: Cells::of(size, opening.cities.iter().map(|city| city.at)),
+            pieces: Vec::new(),
+            occupants: Table::filled(size, Vec::new()),
+            serials: BTreeMap::new(),
+            forces: Seat::BOTH.map(force),
+            hash: 0,
+        };
+        opening.map.land().words().iter().for_each(|&word| world.record([word]));
+        world.populate(opening);
+        world
+    }
+
+    fn populate(&mut self, opening: &Opening) {
+        for city in &opening.cities {
+            let index = CityIndex(self.cities.len() as u16);
+            self.city_at[city.at] = Some(index);
+            self.cities.push(City {
+                id: city.id,
+                at: city.at,
+                owner: city.owner,
+                builds: city.builds,
+                work: 0,
+            });
+            self.record_city(index);
+        }
+        for piece in &opening.pieces {
+            let index = self.add_piece(piece.id, piece.owner, piece.at);
+            (self[index].hits, self[index].fuel, self[index].hidden) =
+                (piece.hits, piece.fuel, piece.hidden);
+            self.record_piece(index);
+        }
+        for (passenger, piece) in (0..).zip(&opening.pieces) {
+            if let Some(ship) = piece.aboard {
+                self.embark(PieceIndex(passenger), PieceIndex(ship as u32));
+            }
+        }
+    }
+
+    fn add_piece(&mut self, id: PieceId, owner: Seat, at: Point) -> PieceIndex {
+        let (index, figures) = (PieceIndex(self.pieces.len() as u32), self.rules[id.kind]);
+        self.pieces.push(Piece {
+            id,
+            owner,
+            at,
+            hits: figures.hits,
+            moves: figures.speed,
+            fuel: figures.range,
+            flown: 0,
+            hidden: id.kind.is_projectile(),
+            born: self.day,
+            aboard: None,
+            cargo: Vec::new(),
+            slot: 0,
+        });
+        let serial = self.serials.entry((id.origin, id.kind)).or_default();
+        *serial = id.serial.max(*serial);
+        self.forces[owner.index()].pieces.push(index);
+        self.set_down(index, at);
+        index
+    }
+
+    /// A digest of every state that the world has been in.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    pub fn cities(&self) -> impl Iterator<Item = (CityIndex, &City)> {
+        (0..).map(CityIndex).zip(&self.cities)
+    }
+
+    pub fn city_at(&self, at: Point) -> Option<CityIndex> {
+        self.city_at[at]
+    }
+
+    pub fn city_cells(&self) -> &Cells {
+        &self.city_cells
+    }
+
+    pub fn city_count(&self, seat: Seat) -> usize {
+        self.forces[seat.index()].cities
+    }
+
+    /// A seat's living pieces, oldest first.
+    pub fn pieces(&self, seat: Seat) -> impl Iterator<Item = PieceIndex> {
+        self.forces[seat.index()].pieces.iter().copied().filter(|&piece| self[piece].hits > 0)
+    }
+
+    pub fn occupants(&self, at: Point) -> &[PieceIndex] {
+        &self.occupants[at]
+    }
+
+    pub fn held_by(&self, seat: Seat) -> &Cells {
+        &self.forces[seat.index()].held
+    }
+
+    pub fn take_news(&mut self, seat: Seat) -> Vec<News> {
+        std::mem::take(&mut self.forces[seat.index()].news)
+    }
+
+    pub fn resign(&mut self, seat: Seat) {
+        self.forces[seat.index()].resigned = true;
+        self.record([seat.number().into()]);
+    }
+
+    pub fn has_resigned(&self, seat: Seat) -> bool {
+        self.forces[seat.index()].resigned
+    }
+
+    /// Whether a piece is out in the open, and not inside a city or a ship.
+    pub fn is_exposed(&self, piece: PieceIndex) -> bool {
+        self[piece].aboard.is_none() && self.city_at[self[piece].at].is_none()
+    }
+
+    pub fn has_room(&self, ship: PieceIndex) -> bool {
+        self[ship].cargo.len() < self.rules[self[ship].id.kind].capacity.into()
+    }
+
+    /// The oldest ship in a cell that can take this piece aboard.
+    pub fn ship_for(&self, kind: Kind, owner: Seat, at: Point) -> Option<PieceIndex> {
+        let takes = |ship: &Piece| ship.owner == owner && ship.id.kind.carries(kind);
+        self.occupants[at]
+            .iter()
+            .copied()
+            .filter(|&ship| takes(&self[ship]) && self.has_room(ship))
+            .min()
+    }
+
+    /// Spends a move on a step to a neighbouring cell, off any ship and with any cargo.
+    pub fn step(&mut self, piece: PieceIndex, to: Point) {
+        self.disembark(piece);
+        self.lift(piece);
+        self.set_down(piece, to);
+        for position in 0..self[piece].cargo.len() {
+            let passenger = self[piece].cargo[position];
+            self.lift(passenger);
+            self.set_down(passenger, to);
+        }
+        if self[piece].id.kind.domain() == Domain::Air {
+            self[piece].fuel -= 1;
+            self[piece].flown += 1;
+        }
+        self.spend_move(piece);
+    }
+
+    pub fn spend_move(&mut self, piece: PieceIndex) {
+        self[piece].moves -= 1;
+        self.record_piece(piece);
+    }
+
+    pub fn embark(&mut self, piece: PieceIndex, ship: PieceIndex) {
+        self.disembark(piece);
+        self[piece].aboard = Some(ship);
+        self[ship].cargo.push(piece);
+        self.record([piece.0.into(), ship.0.into()]);
+    }
+
+    pub fn disembark(&mut self, piece: PieceIndex) {
+        if let Some(ship) = self[piece].aboard.take() {
+            self[ship].cargo.retain(|&passenger| passenger != piece);
+        }
+    }
+
+    /// Lands and refuels an air piece that has stopped at a base. Says whether it has one.
+    pub fn land(&mut self, piece: PieceIndex) -> bool {
+        if self.is_exposed(piece) {
+            let Piece { id, owner, at, .. } = self[piece];
+            let Some(carrier) = self.ship_for(id.kind, owner, at) else { return false };
+            self.embark(piece, carrier);
+        }
+        self[piece].fuel = self.rules[self[piece].id.kind].range;
+        self.record_piece(piece);
+        true
+    }
+
+    pub fn set_hidden(&mut self, piece: PieceIndex, hidden: bool) {
+        self[piece].hidden = hidden;
+        self.record_piece(piece);
+    }
+
+    /// A change of production loses the work done.
+    pub fn set_production(&mut self, city: CityIndex, builds: Option<Kind>) {
+        if self[city].builds != builds {
+            (self[city].builds, self[city].work) = (builds, 0);
+            self.record_city(city);
+        }
+    }
+
+    fn lift(&mut self, piece: PieceIndex) {
+        let Piece { at, slot, owner, .. } = self[piece];
+        self.occupants[at].swap_remove(slot as usize);
+        if let Some(&moved) = self.occupants[at].get(slot as usize) {
+            self[moved].slot = slot;
+        } else if slot == 0 {
+            self.forces[owner.index()].held.remove(at);
+        }
+    }
+
+    fn set_down(&mut self, piece: PieceIndex, at: Point) {
+        (self[piece].at, self[piece].slot) = (at, self.occupants[at].len() as u32);
+        self.occupants[at].push(piece);
+        self.forces[self[piece].owner.index()].held.insert(at);
+    }
+
+    fn tell(&mut self, seat: Seat, news: News) {
+        self.forces[seat.index()].news.push(news);
+    }
+
+    fn record_piece(&mut self, index: PieceIndex) {
+        let Piece { id, at, hits, moves, fuel, hidden, aboard, .. } = self[index];
+        let identity = [index.0 as u16, id.kind as u16, at.x as u16, at.y as u16];
+        self.record([
+            pack(identity),
+            pack([hits, moves, fuel, u16::from(hidden) + 2 * u16::from(aboard.is_some())]),
+        ]);
+    }
+
+    fn record_city(&mut self, index: CityIndex) {
+        let City { id, at, owner, builds, work } = self[index];
+        let state =
+            [owner.map_or(0, Seat::number).into(), builds.map_or(0, Kind::code) as u16, work, 0];
+        self.record([pack([id.number() as u16, at.x as u16, at.y as u16, 0]), pack(state)]);
+    }
+
+    /// Each round is a bijection of the hash, so histories that differ in one word never collide.
+    fn record<const N: usize>(&mut self, words: [u64; N]) {
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        for word in words {
+            self.hash =
+                (self.hash ^ word).wrapping_add(1).wrapping_mul(GOLDEN_RATIO).rotate_left(29);
+        }
+    }
+}
+
+fn pack(parts: [u16; 4]) -> u64 {
+    parts.into_iter().fold(0, |word, part| word << 16 | u64::from(part))
+}
+
+macro_rules! indexes {
+    ($($index:ident => $field:ident: $item:ident),*) => {$(
+        impl $index {
+            pub fn position(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl Index<$index> for World {
+            type Output = $item;
+
+            fn index(&self, index: $index) -> &$item {
+                &self.$field[index.position()]
+            }
+        }
+
+        impl IndexMut<$index> for World {
+            fn index_mut(&mut self, index: $index) -> &mut $item {
+                &mut self.$field[index.position()]
+            }
+        }
+    )*};
+}
+
+indexes!(PieceIndex => pieces: Piece, CityIndex => cities: City);
