@@ -2,9 +2,17 @@
 //!
 //! Taking a snapshot charges nothing and changes nothing.
 
+use std::collections::BTreeMap;
+
+use muster_vm::{Account, Category, Handle, Memory, Noun, Owner, Random, Value, When};
+
+use crate::game::{Contestant, Game};
 use crate::ids::Seat;
 use crate::map::{Cells, Point};
+use crate::nouns::{CITY, Field, PIECE};
+use crate::player::Player;
 use crate::rules::Kind;
+use crate::world::Piece;
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -46,4 +54,135 @@ pub struct Notes {
     pub classes: Vec<String>,
     /// Each name, with the start of its value's literal.
     pub variables: Vec<(String, String)>,
+}
+
+/// How much of a variable's value is shown, and the ops that are spared for printing it.
+const SHOWN_CHARACTERS: usize = 80;
+const PRINTING_OPS: u64 = 200;
+
+/// How many objects of each noun and owner have been counted in each container.
+type Tally = BTreeMap<(Handle, Option<Owner>, Noun), u32>;
+
+impl Game {
+    /// Every city and piece as it really is.
+    pub fn board(&self) -> Snapshot {
+        let world = &self.world;
+        let cities = world.cities().map(|(_, city)| Object {
+            id: city.id.to_string(),
+            owner: city.owner,
+            at: city.at,
+            production: city.owner.and(city.builds),
+            ..Object::default()
+        });
+        let pieces = Seat::BOTH.into_iter().flat_map(|seat| world.pieces(seat)).map(|index| {
+            let Piece { id, owner, at, hits, fuel, hidden, aboard, .. } = world[index];
+            let aboard = aboard.map(|ship| world[ship].id.to_string()).unwrap_or_default();
+            Object {
+                id: id.to_string(),
+                kind: Some(id.kind),
+                owner: Some(owner),
+                at,
+                hits,
+                fuel,
+                hidden,
+                aboard,
+                ..Object::default()
+            }
+        });
+        let (land, sea) = (world.map.land().clone(), world.map.sea().clone());
+        Snapshot { land, sea, objects: cities.chain(pieces).collect(), marks: Vec::new() }
+    }
+
+    /// What a seat knew as its latest turn ended.
+    pub fn knowledge(&self, seat: Seat) -> Snapshot {
+        let Contestant { player, machine, .. } = &self.contestants[seat.index()];
+        let mut numbers = numbers_at_roll(player);
+        let describe = |&object: &Handle| {
+            let notes = notes(
+                player,
+                machine.account(),
+                object,
+                numbers.remove(&object).unwrap_or_default(),
+            );
+            Object { notes, ..known_object(player, object) }
+        };
+        let known = [CITY, PIECE]
+            .into_iter()
+            .flat_map(|noun| player.family(When::Present, Handle::PLAYER, noun));
+        let (land, sea) = player.chart.known_terrain();
+        Snapshot {
+            land,
+            sea,
+            objects: known.map(describe).collect(),
+            marks: self.log.marks[seat.index()].clone(),
+        }
+    }
+}
+
+fn known_object(player: &Player, object: Handle) -> Object {
+    let (standing, piece) = (player[object].now, player.piece(object));
+    Object {
+        id: player.text(object).into(),
+        kind: piece.map(|piece| piece.kind),
+        owner: match standing.owner {
+            Some(Owner::Friendly) => Some(player.seat),
+            Some(Owner::Enemy) => Some(player.seat.other()),
+            _ => None,
+        },
+        at: standing.at.unwrap_or_default(),
+        hits: piece.map_or(0, |piece| piece.hits),
+        fuel: Value::from(player.field(object, Field::Fuel)).as_number().unwrap_or_default() as u16,
+        hidden: piece.and_then(|piece| piece.hidden).unwrap_or_default(),
+        aboard: standing.ship.map_or("", |ship| player.text(ship)).into(),
+        production: player.field(object, Field::Production).as_text().and_then(Kind::from_name),
+        notes: Notes::default(),
+    }
+}
+
+fn numbers_at_roll(player: &Player) -> BTreeMap<Handle, [(u32, String); 4]> {
+    let mut tally = Tally::new();
+    let number = |&object: &Handle| {
+        let (then, Category { owner, noun }) = (player[object].then?, player.category_of(object)?);
+        let [all, region, city, ship, group] = player[object].containers(&then).map(|container| {
+            let count = tally.entry((container?, owner, noun)).or_default();
+            *count += 1;
+            Some((
+                *count,
+                container
+                    .filter(|&it| it != Handle::PLAYER)
+                    .map(|it| player.name(it).into())
+                    .unwrap_or_default(),
+            ))
+        });
+        Some((object, [all, region, ship.or(city), group].map(Option::unwrap_or_default)))
+    };
+    player.contents(When::Roll, Handle::PLAYER).iter().filter_map(number).collect()
+}
+
+fn notes(player: &Player, account: &Account, object: Handle, numbers: [(u32, String); 4]) -> Notes {
+    let variables = player
+        .variable_names
+        .iter()
+        .zip(account.variables(object))
+        .filter(|(_, value)| !value.is_empty());
+    Notes {
+        name: player.name(object).into(),
+        numbers,
+        orders: player.orders(object).map_or("", |orders| orders.name()),
+        destination: player.destination(object),
+        classes: player.tags(object).map(Into::into).collect(),
+        variables: variables.map(|(name, value)| (name.clone(), abridged(player, value))).collect(),
+    }
+}
+
+/// Prints a value at no cost to its owner. An array that is too large is only described.
+fn abridged(player: &Player, value: &Value) -> String {
+    let mut account = Account::new(Memory::new(usize::MAX), Random::new(0, 0));
+    account.grant(Some(PRINTING_OPS));
+    let mut context = account.with(&player.view);
+    let text = context.printed(value).unwrap_or_else(|_| context.describe(value).into());
+    match text.char_indices().nth(SHOWN_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }

@@ -129,6 +129,11 @@ impl Chart {
             .map_or_else(|| Cells::none(self.size()), |cells| self.known_part(cells))
     }
 
+    /// The cells known to be land, and those known to be sea.
+    pub fn known_terrain(&self) -> (Cells, Cells) {
+        (self.known_part(self.map.land()), self.known_part(self.map.sea()))
+    }
+
     fn known_part(&self, cells: &Cells) -> Cells {
         let mut known = cells.clone();
         known.subtract(&self.unexplored);
