@@ -360,10 +360,7 @@ impl<'a> Parser<'a> {
     /// The edit that puts `ending` on a line of its own, before the next token.
     fn new_line(&self, open: &Open, ending: &str) -> (Span, String) {
         let text = self.lexemes.text;
-        let line_end = match self.lexemes.spelling(self.lexemes.line_end(0)) {
-            "" => "\n",
-            first => first,
-        };
+        let line_end = self.lexemes.line_break;
         let indent = " ".repeat(self.line_indent(open.start));
         let before = text[..self.span().start as usize].trim_end();
         let at = Span::new(self.lexemes.file, before.len()..before.len());
