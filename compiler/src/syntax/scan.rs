@@ -18,11 +18,11 @@ pub struct Scan<'a> {
 pub(super) struct Lexemes<'a> {
     pub file: FileId,
     pub text: &'a str,
-/// How the file ends its lines, going by the first.
-pub line_break: &'a str,
+    /// How the file ends its lines, going by the first.
+    pub line_break: &'a str,
     list: Vec<Lexeme>,
-/// The positions of the line ends.
-line_ends: Vec<usize>,
+    /// The positions of the line ends.
+    line_ends: Vec<usize>,
     spellings: Vec<Arc<Spelling>>,
     /// For each word whatever its case, the first of its spellings.
     words: Vec<Arc<Spelling>>,
@@ -79,10 +79,11 @@ impl<'a> Lexemes<'a> {
             };
             list.push(Lexeme { kind, start, end, token: index, spelling, word });
         }
-        let line_ends: Vec<usize> = (0..list.len()).filter(|&at| list[at].kind == TokenKind::LineEnd).collect();
-let first_end = line_ends.first().map(|&at| list[at]);
-let line_break = first_end.map_or("\n", |end| &text[end.start as usize..end.end as usize]);
-Self { file, text, line_break, list, line_ends, spellings, words }
+        let line_ends: Vec<usize> =
+            (0..list.len()).filter(|&at| list[at].kind == TokenKind::LineEnd).collect();
+        let first_end = line_ends.first().map(|&at| list[at]);
+        let line_break = first_end.map_or("\n", |end| &text[end.start as usize..end.end as usize]);
+        Self { file, text, line_break, list, line_ends, spellings, words }
     }
 
     pub fn len(&self) -> usize {
@@ -148,7 +149,7 @@ Self { file, text, line_break, list, line_ends, spellings, words }
     /// The position of the first line end from `position` on.
     pub fn line_end(&self, position: usize) -> usize {
         let next = self.line_ends.partition_point(|&end| end < position);
-self.line_ends.get(next).copied().unwrap_or(self.len())
+        self.line_ends.get(next).copied().unwrap_or(self.len())
     }
 
     /// The position of the first thing from `position` on that is not a line end.

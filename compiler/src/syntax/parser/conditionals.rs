@@ -62,7 +62,7 @@ impl Parser<'_> {
         let has_later_then = (self.position..self.lexemes.len())
             .take_while(|&at| !self.ends_statement(at))
             .any(|at| self.lexemes.key(at) == "then");
-        let begins_statement = self.begins_known_statement() && !has_later_then;
+        let begins_statement = self.begins_known_statement(self.position) && !has_later_then;
         let error = self.expectation("`then`");
         if self.at_line_end() || begins_statement {
             self.fail(error.with_fix("add `then`", self.previous_span().after(), " then"));

@@ -184,6 +184,36 @@ impl Parser<'_> {
         }
     }
 
+    /// Parentheses that run over several lines are one mistake, not one on each line.
+    pub(super) fn skip_rest_of_parentheses(&mut self, start: usize) {
+        const MOST_LEXEMES: usize = 200;
+        let balance = |at| match self.lexemes.key(at) {
+            "(" => 1,
+            ")" => -1,
+            _ => 0,
+        };
+        let mut open: i32 = (start..self.position).map(balance).sum();
+        let is_continued = |&at: &usize| {
+            !self.lexemes.starts_line(at)
+                || !(self.begins_known_statement(at)
+                    || self.begins_item(at)
+                    || self.lexemes.key(at) == "end")
+        };
+        if open <= 0 {
+            return;
+        }
+        let mut rest = (self.position..self.position + MOST_LEXEMES).take_while(is_continued);
+        let closes = |&at: &usize| {
+            open += balance(at);
+            balance(at) < 0 && open == 0
+        };
+        if self.at_line_end()
+            && let Some(closing) = rest.find(closes)
+        {
+            self.skip_to(self.lexemes.line_end(closing));
+        }
+    }
+
     pub(super) fn skip_line(&mut self) {
         self.skip_to(self.lexemes.line_end(self.position));
     }

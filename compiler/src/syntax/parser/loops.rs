@@ -20,8 +20,7 @@ impl Parser<'_> {
         } else {
             let reported = self.diagnostics.len();
             self.foreign_loop();
-            self.innermost().habit =
-                Some(if self.diagnostics.len() > reported { reported } else { usize::MAX });
+            self.innermost().habit = (self.diagnostics.len() > reported).then_some(reported);
             self.skip_line();
             RepeatKind::Error
         };

@@ -167,8 +167,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn reference(&mut self) -> Parsed<ExpressionKind> {
-        let mut reference = self.reference_head()?;
-        if matches!(reference.position, Position::Ordinal(0)) {
+        let (mut reference, needs_index) = self.reference_head()?;
+        if needs_index {
             let context = Context { owes_of: true, value_follows: true, ..self.context };
             reference.position = Position::Index(Box::new(self.nested(context, Self::index)?));
         }
@@ -178,8 +178,8 @@ impl<'a> Parser<'a> {
         Ok(ExpressionKind::Reference(reference))
     }
 
-    /// All of a reference before its index. With no ordinal, its position is left as ordinal 0.
-    fn reference_head(&mut self) -> Parsed<Box<Reference>> {
+    /// All of a reference up to its noun or `id`, and whether an index is to give its position.
+    fn reference_head(&mut self) -> Parsed<(Box<Reference>, bool)> {
         let mut current = self.eat("current");
         let ordinal = keywords::ordinal(self.key()).filter(|_| self.is_ordinal(self.position));
         if ordinal.is_some() {
@@ -196,8 +196,11 @@ impl<'a> Parser<'a> {
             self.shadowed_variable = Some(last);
         }
         self.take_keywords(usize::from(by_id));
-        let position = ordinal.unwrap_or(Position::Ordinal(0));
-        Ok(Box::new(Reference { current, selector, position, by_id, container: None }))
+        let (needs_index, position) = (ordinal.is_none(), ordinal.unwrap_or(Position::Any));
+        Ok((
+            Box::new(Reference { current, selector, position, by_id, container: None }),
+            needs_index,
+        ))
     }
 
     /// A name here is a variable, an element or a call, and begins no phrase.

@@ -22,6 +22,7 @@ impl<'a> Parser<'a> {
         };
         let kind = parsed.unwrap_or_else(|Failed| {
             self.skip_statement();
+            self.skip_rest_of_parentheses(start);
             StatementKind::Error
         });
         Statement { span: self.span_from(start), kind }
@@ -31,10 +32,10 @@ impl<'a> Parser<'a> {
         !self.has(self.position, Traits::OWN_COMMAND) && self.assignment_ahead().is_none()
     }
 
-    pub(super) fn begins_known_statement(&self) -> bool {
-        STATEMENT_WORDS.contains(&self.key())
-            || self.has(self.position, Traits::OWN_COMMAND)
-            || !self.entry(self.position).patterns.is_empty()
+    pub(super) fn begins_known_statement(&self, position: usize) -> bool {
+        STATEMENT_WORDS.contains(&self.lexemes.key(position))
+            || self.has(position, Traits::OWN_COMMAND)
+            || !self.entry(position).patterns.is_empty()
     }
 
     fn simple_statement(&mut self) -> Parsed<StatementKind> {
@@ -42,7 +43,7 @@ impl<'a> Parser<'a> {
             && let Some((target, sign)) = self.assignment_ahead()
         {
             // `put [1] = [1]` only looks like one.
-            if sign == target + 1 || !self.begins_known_statement() {
+            if sign == target + 1 || !self.begins_known_statement(self.position) {
                 return Err(self.assignment(target, sign));
             }
         }
