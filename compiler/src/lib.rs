@@ -1,5 +1,23 @@
 //! Internal to Muster: from a script's text to bytecode.
+//!
+//! [`compile`] reads the files that a script uses, parses them (`syntax`), binds their names and
+//! finds their mistakes (`check`), runs their constants, and writes opcodes (`generate`).
 
+mod check;
+mod checked;
+mod compile;
+mod constants;
 pub mod diagnostics;
+mod failure;
 pub mod format;
+mod generate;
+mod load;
+mod prices;
+mod report;
 pub mod syntax;
+
+pub use self::check::{MAX_CLASSES, MAX_VARIABLES, MESSAGES, Message};
+pub use self::compile::{Compilation, Options, compile};
+pub use self::failure::{diagnose, sources_of};
+pub use self::load::{MAX_SOURCE_BYTES, STOCK_FOLDER};
+pub use self::prices::{PRICES, Price};

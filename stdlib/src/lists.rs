@@ -58,13 +58,14 @@ pub(crate) const WORDS: &[Word] = &[
         parameters: &[array("array")],
         result: Type::Array,
         growth: "1 for each key",
-        manual: "`the keys of`: a list of the keys, in the order of insertion.",
+        manual: "A list of the keys, in the order of insertion.",
         example: "put the keys of {x: 1, y: 2} --> [\"x\", \"y\"]",
         body: Body::Pure(|context, arguments| {
             let array = context.array(&arguments[0])?;
             list_of(context, array.len(), array.entries().map(|(key, _)| key))
         }),
-        ..INTERNAL
+        price: INTERNAL.price,
+        ..FUNCTION
     },
     Word {
         name: "any element",
@@ -75,7 +76,45 @@ pub(crate) const WORDS: &[Word] = &[
         body: Body::Pure(any_element),
         ..INTERNAL
     },
+    Word {
+        name: "first key",
+        parameters: &[array("array")],
+        manual: "`first element of`, where it is changed or deleted.",
+        example: "put [1, 2] into t\nadd 5 to first element of t\nput t --> [6, 2]",
+        body: Body::Pure(|context, arguments| {
+            Ok(key_or_one(context.array(&arguments[0])?.entries().next()))
+        }),
+        ..INTERNAL
+    },
+    Word {
+        name: "last key",
+        parameters: &[array("array")],
+        manual: "`last element of`, where it is changed or deleted.",
+        example: "put [1, 2] into t\ndelete last element of t\nput t --> [1]",
+        body: Body::Pure(|context, arguments| {
+            Ok(key_or_one(context.array(&arguments[0])?.entries().next_back()))
+        }),
+        ..INTERNAL
+    },
+    Word {
+        name: "any key",
+        parameters: &[array("array")],
+        growth: "1 for every 4 elements",
+        manual: "`any element of`, where it is changed or deleted.",
+        example: "put [7] into t\nput 8 into any element of t\nput t --> [8]",
+        body: Body::Pure(|context, arguments| {
+            let array = context.array(&arguments[0])?;
+            context.charge(array.len() / 4)?;
+            Ok(key_or_one(array.entries().nth(context.random.below(array.len() as u64) as usize)))
+        }),
+        ..INTERNAL
+    },
 ];
+
+/// As with chunks, a write to the last piece of nothing makes piece 1.
+fn key_or_one(entry: Option<(Value, &Value)>) -> Value {
+    entry.map_or(Value::from(1.0), |(key, _)| key)
+}
 
 /// A list of the first `length` elements, for one op each.
 pub(crate) fn list_of(

@@ -1,0 +1,342 @@
+//! The variables of one handler, and what a bare name means in it.
+
+use hashbrown::HashMap;
+use muster_vm::Type;
+use muster_vm::bytecode::Global;
+
+use super::Checker;
+use super::declarations::{Space, duplicate};
+use super::lexicon::Class;
+use super::writes::{self, Write};
+use crate::checked::{Expression, Special, Variable};
+use crate::diagnostics::{Diagnostic, Span, codes};
+use crate::syntax::tree::{self, ExpressionKind, Name};
+
+/// The most parameters and local variables in one handler.
+pub const MAX_VARIABLES: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Variables<'a> {
+    by_key: HashMap<&'a str, Variable>,
+    locals: Vec<Local<'a>>,
+    /// Those that the handler itself declares.
+    globals: Vec<&'a Name>,
+    /// Reads of locals that nothing had assigned, though a later `@` argument may.
+    unassigned: Vec<(u32, &'a Name)>,
+    /// The variable of the latest `delete` or `sort`.
+    rearranged: Option<Span>,
+    assigned: usize,
+    pub it_is_set: bool,
+    first_read_of_it: Option<Span>,
+}
+
+struct Local<'a> {
+    name: &'a Name,
+    role: Role,
+    /// How many times it is read or lent.
+    uses: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// Named by the handler, a `repeat` or a `catch`, which need a name whether it is read or not.
+    Required,
+    Assigned,
+    Unassigned,
+}
+
+impl<'a> Variables<'a> {
+    pub fn uses(&self, local: u32) -> u32 {
+        self.locals[local as usize].uses
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        let locals = self
+            .locals
+            .iter()
+            .filter(|local| local.role != Role::Unassigned)
+            .map(|local| local.name);
+        locals.chain(self.globals.iter().copied()).map(Name::text)
+    }
+
+    fn local(&self, key: &str) -> Option<&Local<'a>> {
+        match self.by_key.get(key)? {
+            Variable::Local(index) => Some(&self.locals[*index as usize]),
+            _ => None,
+        }
+    }
+
+    fn if_unassigned(&self, variable: Variable) -> Option<u32> {
+        match variable {
+            Variable::Local(index) if self.locals[index as usize].role == Role::Unassigned => {
+                Some(index)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn declare_variables(
+        &mut self,
+        parameters: &'a [tree::Parameter],
+        body: &'a tree::Body,
+    ) {
+        for parameter in parameters {
+            self.declare_parameter(&parameter.name);
+            self.frame.routine.parameters.push(parameter.by_reference);
+        }
+        let mut assigned = Vec::new();
+        writes::visit(&body.statements, &mut |write| match write {
+            Write::Global(name) => self.declare_handler_global(name),
+            Write::Required(name) => assigned.push((name, Role::Required)),
+            Write::Container(target) => {
+                if let ExpressionKind::Name(name) = &writes::root(target).kind {
+                    assigned.push((name, Role::Assigned));
+                }
+            }
+        });
+        assigned.extend(
+            body.assigned.iter().filter(|_| body.damaged).map(|name| (name, Role::Assigned)),
+        );
+        for (name, role) in assigned {
+            if self.variable(name).is_none() && self.own_constant(name).is_none() {
+                self.add_local(name, role);
+            }
+        }
+    }
+
+    fn declare_parameter(&mut self, name: &'a Name) {
+        if let Some(first) = self.frame.variables.local(name.key()) {
+            self.report(duplicate("a parameter", name, first.name.span));
+        }
+        if let Some(constant) = self.own_constant(name) {
+            let message =
+                format!("the parameter `{name}` hides the constant `{constant}` in this handler");
+            let warning = Diagnostic::new(codes::HIDDEN_CONSTANT, name.span, message);
+            self.report(warning.with_label(constant.span, "declared here"));
+        }
+        self.add_local(name, Role::Required);
+    }
+
+    fn declare_handler_global(&mut self, name: &'a Name) {
+        if let Some(first) = self.frame.variables.local(name.key()) {
+            return self.report(duplicate("a parameter", name, first.name.span));
+        }
+        let global = self.declare_global(name);
+        self.frame.variables.by_key.insert(name.key(), Variable::Global(global));
+        self.frame.variables.globals.push(name);
+    }
+
+    fn add_local(&mut self, name: &'a Name, role: Role) -> Variable {
+        let variables = &mut self.frame.variables;
+        let variable = Variable::Local(variables.locals.len() as u32);
+        variables.locals.push(Local { name, role, uses: 0 });
+        variables.by_key.insert(name.key(), variable);
+        if role != Role::Unassigned {
+            self.count_local(name);
+        }
+        variable
+    }
+
+    fn count_local(&mut self, name: &Name) {
+        self.frame.variables.assigned += 1;
+        self.check_count(
+            self.frame.variables.assigned,
+            MAX_VARIABLES,
+            "a handler",
+            "variables",
+            name.span,
+        );
+    }
+
+    pub(super) fn variable(&self, name: &Name) -> Option<Variable> {
+        let in_file = || self.declared.file_globals[name.span.file.0 as usize].get(name.key());
+        self.frame
+            .variables
+            .by_key
+            .get(name.key())
+            .copied()
+            .or_else(|| Some(Variable::Global(in_file()?.0)))
+    }
+
+    /// A stock script's constant yields to a variable, so that a new one breaks no script.
+    fn own_constant(&self, name: &Name) -> Option<&'a Name> {
+        let unit = self.frame.unit;
+        Some(
+            self.declared
+                .find(unit, Space::Constant, name.key())
+                .filter(|entry| entry.unit == unit)?
+                .name,
+        )
+    }
+
+    pub(super) fn is_variable_or_constant(&self, name: &Name) -> bool {
+        self.variable(name)
+            .is_some_and(|variable| self.frame.variables.if_unassigned(variable).is_none())
+            || self.declared.find(self.frame.unit, Space::Constant, name.key()).is_some()
+            || self.lexicon.find(Class::Constant, name.key()).is_some()
+    }
+
+    pub(super) fn touch_global(&mut self, global: Global, span: Span) {
+        self.needs_game(span);
+        self.frame.routine.globals.push(global);
+    }
+
+    pub(super) fn special(&mut self, special: Special) -> Variable {
+        self.frame.routine.specials.add(special);
+        Variable::Special(special)
+    }
+
+    pub(super) fn read_it(&mut self, span: Span) -> Expression {
+        self.frame.variables.first_read_of_it.get_or_insert(span);
+        Expression::variable(span, self.special(Special::It))
+    }
+
+    pub(super) fn write_it(&mut self) -> Variable {
+        self.frame.variables.it_is_set = true;
+        self.special(Special::It)
+    }
+
+    pub(super) fn read_name(&mut self, name: &'a Name) -> Expression {
+        if let Some(candidate) = self.candidate_named(name) {
+            return candidate;
+        }
+        let variable = match self.variable(name) {
+            Some(variable) => variable,
+            None => match self.named_constant(name) {
+                Some(constant) => return constant,
+                None => self.add_local(name, Role::Unassigned),
+            },
+        };
+        if let Variable::Global(global) = variable {
+            self.touch_global(global, name.span);
+        }
+        self.note_use(variable);
+        self.note_if_unassigned(variable, name);
+        Expression::variable(name.span, variable)
+    }
+
+    pub(super) fn note_use(&mut self, variable: Variable) {
+        if let Variable::Local(index) = variable {
+            self.frame.variables.locals[index as usize].uses += 1;
+        }
+    }
+
+    fn note_if_unassigned(&mut self, variable: Variable, name: &'a Name) {
+        if let Some(index) = self.frame.variables.if_unassigned(variable) {
+            self.frame.variables.unassigned.push((index, name));
+        }
+    }
+
+    fn named_constant(&mut self, name: &Name) -> Option<Expression> {
+        if let Some(entry) = self.declared.find(self.frame.unit, Space::Constant, name.key()) {
+            return Some(self.read_constant(entry.index, name.span));
+        }
+        if name.key() == "infinity" {
+            return Some(self.number(name.span, f64::INFINITY));
+        }
+        let word = self.lexicon.word(self.lexicon.find(Class::Constant, name.key())?);
+        Some(self.text(name.span, word.name))
+    }
+
+    /// The variable that a statement changes, or that an `@` argument may.
+    pub(super) fn write_name(&mut self, name: &'a Name) -> Option<Variable> {
+        let variable = self.variable(name).or_else(|| self.new_variable(name))?;
+        let variables = &mut self.frame.variables;
+        if let Some(index) =
+            variables.if_unassigned(variable).filter(|_| variables.rearranged != Some(name.span))
+        {
+            variables.locals[index as usize].role = Role::Assigned;
+            self.count_local(name);
+        }
+        if let Variable::Global(global) = variable {
+            self.touch_global(global, name.span);
+        }
+        self.warn_if_loop_variable(variable, name);
+        Some(variable)
+    }
+
+    fn new_variable(&mut self, name: &'a Name) -> Option<Variable> {
+        let Some(constant) = self.own_constant(name) else {
+            return Some(self.add_local(name, Role::Assigned));
+        };
+        let message = format!("`{name}` is a constant, so it cannot be changed");
+        self.report(
+            Diagnostic::new(codes::NOT_A_CONTAINER, name.span, message)
+                .with_label(constant.span, "declared here"),
+        );
+        None
+    }
+
+    /// `delete` and `sort` only rearrange, so something else has to give their variable a value.
+    pub(super) fn note_rearranged(&mut self, target: &'a tree::Expression) {
+        if let ExpressionKind::Name(name) = &writes::root(target).kind
+            && self.own_constant(name).is_none()
+        {
+            let variable =
+                self.variable(name).unwrap_or_else(|| self.add_local(name, Role::Unassigned));
+            self.note_if_unassigned(variable, name);
+            self.frame.variables.rearranged = Some(name.span);
+        }
+    }
+
+    /// Warns if a variable stands where the game constant of its name seems to be meant.
+    pub(super) fn warn_if_constant_meant(
+        &mut self,
+        value: &tree::Expression,
+        wanted: Option<Type>,
+    ) {
+        let ExpressionKind::Name(name) = &value.kind else { return };
+        let word =
+            self.lexicon.find(Class::Constant, name.key()).map(|index| self.lexicon.word(index));
+        let fits = |word: &&muster_vm::Word| wanted.is_none_or(|wanted| wanted == word.result);
+        let Some(word) = word.filter(fits).filter(|_| self.variable(name).is_some()) else {
+            return;
+        };
+        let message =
+            format!("`{name}` is a variable here, which hides the constant `{}`", word.name);
+        let mut warning = Diagnostic::new(codes::HIDDEN_CONSTANT, name.span, message);
+        let local = self.frame.variables.local(name.key()).map(|local| local.name.span);
+        if let Some(definition) = local.or(self.global_definition(name)) {
+            warning = warning.with_label(definition, "this makes it a variable");
+        }
+        self.report(warning.with_fix(
+            "write the constant as text",
+            name.span,
+            format!("\"{}\"", word.name),
+        ));
+    }
+
+    /// Reports what can only be told at the end of a handler, and gives the names of its locals.
+    pub(super) fn finish_variables(&mut self) -> Vec<String> {
+        for (index, name) in std::mem::take(&mut self.frame.variables.unassigned) {
+            if self.frame.variables.locals[index as usize].role == Role::Unassigned {
+                self.unknown_name(name);
+            }
+        }
+        let variables = std::mem::take(&mut self.frame.variables);
+        // A mistake may be why something is not read or set.
+        if self.frame.mistakes == 0 && !self.frame.damaged {
+            self.warn_about_variables(&variables);
+        }
+        variables.locals.iter().map(|local| local.name.text().to_owned()).collect()
+    }
+
+    fn warn_about_variables(&mut self, variables: &Variables<'_>) {
+        for Local { name, .. } in
+            variables.locals.iter().filter(|local| local.role == Role::Assigned && local.uses == 0)
+        {
+            let message = format!("`{name}` is given a value that nothing reads");
+            let note = format!("if another handler is to read it, declare it with `global {name}`");
+            self.report(
+                Diagnostic::new(codes::UNUSED_VARIABLE, name.span, message).with_note(note),
+            );
+        }
+        if let Some(span) = variables.first_read_of_it.filter(|_| !variables.it_is_set) {
+            let warning =
+                Diagnostic::new(codes::IT_NEVER_SET, span, "`it` is always empty in this handler");
+            self.report(warning.with_note("`get` sets `it`, and each handler has its own"));
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! Code for `if`, `repeat`, `switch`, `try` and the ways out of them.
+
+use muster_vm::bytecode::{Catch, Comparison, Op, Register, Source, Target, To};
+
+use super::assembler::Label;
+use super::{EMPTY, Generator};
+use crate::checked::{Action, Arm, Case, Control, Exit, Pool, Special, Statement, Try, Variable};
+use crate::diagnostics::Span;
+use crate::prices;
+
+/// A statement that a jump may have to leave. Each way out gets one label, whose code tidies up and
+/// then leaves again from outside, so the code stays linear in the source.
+pub(super) struct Scope {
+    kind: ScopeKind,
+    exits: Vec<(Exit, Label)>,
+}
+
+#[derive(Clone, Copy)]
+enum ScopeKind {
+    Loop { holds_array: bool },
+    Switch,
+    Finally { returned: Register },
+}
+
+impl Generator<'_, '_> {
+    pub(super) fn choose(&mut self, arms: &[Arm], otherwise: &[Statement], span: Span) {
+        let end = self.code.label();
+        for (position, arm) in arms.iter().enumerate() {
+            let last = position + 1 == arms.len() && otherwise.is_empty();
+            self.code.statement = arm.condition.span;
+            self.code.pay(if position > 0 { prices::STATEMENT } else { 0 });
+            if let Some(label) = self.only_jump(&arm.body) {
+                self.branch(&arm.condition, true, label);
+                continue;
+            }
+            let next = self.code.label();
+            self.branch(&arm.condition, false, next);
+            self.block(&arm.body);
+            if !last {
+                self.code.jump(end, span);
+            }
+            self.code.place(next);
+        }
+        self.block(otherwise);
+        self.code.place(end);
+    }
+
+    fn only_jump(&mut self, body: &[Statement]) -> Option<Label> {
+        match body {
+            [Statement { action: Action::Leave(exit), price: 0, .. }] => self.route(*exit),
+            _ => None,
+        }
+    }
+
+    /// Where a way out goes first, unless that is out of the handler.
+    fn route(&mut self, exit: Exit) -> Option<Label> {
+        let scope = self.scopes.iter_mut().rev().find(|scope| match scope.kind {
+            ScopeKind::Loop { holds_array } => {
+                matches!(exit, Exit::Repeat | Exit::Next) || exit == Exit::Break && holds_array
+            }
+            ScopeKind::Switch => exit == Exit::Break,
+            ScopeKind::Finally { .. } => true,
+        })?;
+        if scope.label(exit).is_none() {
+            scope.exits.push((exit, self.code.label()));
+        }
+        scope.label(exit)
+    }
+
+    pub(super) fn leave(&mut self, exit: Exit, span: Span) {
+        if let Some(label) = self.route(exit) {
+            return self.code.jump(label, span);
+        }
+        if exit == Exit::Pass && self.routine.given.has(Special::Passed) {
+            self.assign(
+                Variable::Special(Special::Passed),
+                Source::Constant(Pool::boolean(true)),
+                span,
+            );
+        }
+        self.code.emit(Op::Return { value: EMPTY }, span);
+    }
+
+    pub(super) fn give_back(&mut self, value: Source, span: Span) {
+        let waiting = self.scopes.iter().rev().find_map(|scope| match scope.kind {
+            ScopeKind::Finally { returned } => Some(returned),
+            _ => None,
+        });
+        let Some(returned) = waiting else { return self.code.emit(Op::Return { value }, span) };
+        self.copy(value, returned, span);
+        self.leave(Exit::Return, span);
+    }
+
+    fn enter(&mut self, kind: ScopeKind, exits: Vec<(Exit, Label)>) {
+        self.scopes.push(Scope { kind, exits });
+    }
+
+    fn exits(&mut self) -> Vec<(Exit, Label)> {
+        self.scopes.pop().map(|scope| scope.exits).unwrap_or_default()
+    }
+
+    pub(super) fn repeat(&mut self, control: &Control, body: &[Statement], span: Span) {
+        let (head, next, end) = (self.code.label(), self.code.label(), self.code.label());
+        let array = self.loop_head(control, head, end, span);
+        self.enter(
+            ScopeKind::Loop { holds_array: array.is_some() },
+            vec![(Exit::Next, next), (Exit::Repeat, end)],
+        );
+        self.block(body);
+        self.code.place(next);
+        self.code.jump(head, span);
+        for (exit, label) in self.exits().into_iter().skip(2) {
+            self.code.place(label);
+            array.into_iter().for_each(|array| self.clear(array, span));
+            self.leave(exit, span);
+        }
+        self.code.place(end);
+        array.into_iter().for_each(|array| self.clear(array, span));
+    }
+
+    /// Sets a loop up and tests it. Gives the register that holds the array that it walks.
+    #[inline(never)]
+    fn loop_head(
+        &mut self,
+        control: &Control,
+        head: Label,
+        end: Label,
+        span: Span,
+    ) -> Option<Register> {
+        let exit = end.target();
+        match control {
+            Control::Forever => self.begin_pass(head, span),
+            Control::While(condition, goes_on) => {
+                self.begin_pass(head, span);
+                self.branch(condition, !goes_on, end);
+            }
+            Control::Count { variable, from, to, step } => {
+                let counter = self.temporary();
+                self.value_into(from, counter);
+                let [limit, step] =
+                    [to, step].map(|bound| super::kept(self.own_value(bound, None)));
+                self.begin_pass(head, span);
+                let next = |variable| Op::Next { counter, limit, step, variable, exit };
+                match variable {
+                    Some(variable) => self.step_into(*variable, span, |to| next(Some(to))),
+                    None => self.code.emit(next(None), span),
+                }
+            }
+            Control::Each { walk, variable, array } => {
+                let array = super::kept(self.own_value(array, None));
+                let cursor = self.temporary();
+                self.clear(cursor, span);
+                self.begin_pass(head, span);
+                self.step_into(*variable, span, |variable| Op::Each {
+                    walk: *walk,
+                    array,
+                    cursor,
+                    variable,
+                    exit,
+                });
+                return array.register();
+            }
+        }
+        None
+    }
+
+    fn begin_pass(&mut self, head: Label, span: Span) {
+        self.code.place(head);
+        self.code.checkpoint(span);
+        self.code.pay(prices::PASS);
+    }
+
+    fn step_into(&mut self, variable: Variable, span: Span, op: impl FnOnce(To) -> Op) {
+        let mark = self.top;
+        let value = self.produce(mark, self.source(variable).register(), span, op);
+        self.assign(variable, value, span);
+        self.top = mark;
+    }
+
+    pub(super) fn switch(&mut self, cases: &[Case], span: Span) {
+        let end = self.code.label();
+        let bodies: Vec<Label> = cases.iter().map(|_| self.code.label()).collect();
+        let mut default = end;
+        for (case, &body) in cases.iter().zip(&bodies) {
+            let Some(test) = &case.test else {
+                default = body;
+                continue;
+            };
+            self.code.statement = test.span;
+            self.code.pay(prices::STATEMENT);
+            self.branch(test, true, body);
+        }
+        self.code.jump(default, span);
+        self.enter(ScopeKind::Switch, vec![(Exit::Break, end)]);
+        for (case, body) in cases.iter().zip(bodies) {
+            self.code.place(body);
+            self.block(&case.body);
+        }
+        self.exits();
+        self.code.place(end);
+    }
+
+    pub(super) fn attempt(&mut self, attempt: &Try, span: Span) {
+        let Some(finally) = &attempt.finally else { return self.try_and_catch(attempt, span) };
+        // Why the block is running: empty, true for an error, or the number of a way out.
+        let reason = self.temporary();
+        let (returned, caught) = (self.temporary(), self.temporary());
+        let start = self.code.position();
+        self.enter(ScopeKind::Finally { returned }, Vec::new());
+        self.try_and_catch(attempt, span);
+        let exits = self.exits();
+        let can_fail = self.enter_finally(start, &exits, reason, caught, span);
+        self.block(finally);
+        self.leave_finally(&exits, reason, returned, can_fail.then_some(caught), span);
+    }
+
+    #[inline(never)]
+    fn enter_finally(
+        &mut self,
+        start: Target,
+        exits: &[(Exit, Label)],
+        reason: Register,
+        caught: Register,
+        span: Span,
+    ) -> bool {
+        let (end, block) = (self.code.position(), self.code.label());
+        self.clear(reason, span);
+        for &(exit, label) in exits {
+            self.code.jump(block, span);
+            self.code.place(label);
+            self.copy(Pool::exit_number(exit), reason, span);
+        }
+        if start < end {
+            self.code.jump(block, span);
+            self.catches.push(Catch {
+                start,
+                end,
+                target: self.code.position(),
+                register: caught,
+                finally: true,
+            });
+            self.code.land();
+            self.copy(Source::Constant(Pool::boolean(true)), reason, span);
+        }
+        self.code.place(block);
+        start < end
+    }
+
+    #[inline(never)]
+    fn leave_finally(
+        &mut self,
+        exits: &[(Exit, Label)],
+        reason: Register,
+        returned: Register,
+        caught: Option<Register>,
+        span: Span,
+    ) {
+        let reason = Source::Register(reason);
+        for &(exit, _) in exits {
+            let (other, right) = (self.code.label(), Pool::exit_number(exit));
+            let (comparison, target) = (Comparison::Equal, other.target());
+            self.code.emit(
+                Op::JumpCompare { comparison, left: reason, right, when: false, target },
+                span,
+            );
+            match exit {
+                Exit::Return => self.give_back(Source::Temporary(returned), span),
+                _ => self.leave(exit, span),
+            }
+            self.code.place(other);
+        }
+        if let Some(caught) = caught {
+            let end = self.code.label();
+            self.code
+                .emit(Op::JumpIf { condition: reason, when: false, target: end.target() }, span);
+            self.code.emit(Op::Rethrow { caught }, span);
+            self.code.place(end);
+        }
+    }
+
+    fn try_and_catch(&mut self, attempt: &Try, span: Span) {
+        let start = self.code.position();
+        self.block(&attempt.body);
+        let end = self.code.position();
+        let Some((variable, body)) = attempt.catch.as_ref().filter(|_| start < end) else { return };
+        let (past, register) = (self.code.label(), self.temporary());
+        self.code.jump(past, span);
+        self.catches.push(Catch {
+            start,
+            end,
+            target: self.code.position(),
+            register,
+            finally: false,
+        });
+        self.code.land();
+        match variable {
+            Some(variable) => self.assign(*variable, Source::Temporary(register), span),
+            None => self.clear(register, span),
+        }
+        self.top -= 1;
+        self.block(body);
+        self.code.place(past);
+    }
+}
+
+impl Scope {
+    fn label(&self, exit: Exit) -> Option<Label> {
+        self.exits.iter().find(|(known, _)| *known == exit).map(|(_, label)| *label)
+    }
+}
