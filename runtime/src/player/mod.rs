@@ -16,6 +16,8 @@ mod places;
 mod roll;
 mod selection;
 mod sight;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 

@@ -76,8 +76,15 @@ impl Search {
             }
         }
         self.unreached.insert(from);
+        self.phases.iter_mut().for_each(Cells::clear);
         while !self.ring.contains(from) {
-            self.widen()?;
+            let phase = &mut self.phases[self.rings as usize % 3].words_mut()[self.window.clone()];
+            phase
+                .iter_mut()
+                .zip(&self.ring.words()[self.window.clone()])
+                .for_each(|(phase, ring)| *phase |= ring);
+            let window = self.join_rows()?;
+            self.widen(window);
         }
         Some(self.walk_back(from, goal))
     }
@@ -132,29 +139,25 @@ impl Search {
         targets: &Cells,
     ) -> Option<(u32, Vec<Point>)> {
         self.begin(open, [from]);
-        let any_closed = targets
-            .words()
-            .iter()
-            .zip(open.words())
-            .fold(0, |all, (target, open)| all | target & !open);
-        let mut ends = targets.clone();
-        if any_closed != 0 {
-            let mut closed = targets.clone();
-            closed.subtract(open);
-            ends.add(&closed.touching(open));
-            ends.set(from, targets.contains(from) || closed.touches(from));
+        loop {
+            let window = self.join_rows()?;
+            if self.touches(window.clone(), targets) {
+                let found = self.targets_at_ring(open, targets);
+                if !found.is_empty() {
+                    return Some((self.rings, found));
+                }
+            }
+            self.widen(window);
         }
-        self.work += 2 * self.size.words() as u64;
-        while !self.ring_meets(&ends) {
-            self.widen()?;
-        }
-        Some((self.rings, self.targets_at_ring(open, targets)))
     }
 
-    fn ring_meets(&self, cells: &Cells) -> bool {
-        let pairs =
-            self.ring.words()[self.window.clone()].iter().zip(&cells.words()[self.window.clone()]);
-        pairs.fold(0, |all, (ring, cells)| all | ring & cells) != 0
+    /// Whether the ring is on or beside any of some cells.
+    fn touches(&self, window: Range<usize>, cells: &Cells) -> bool {
+        let (columns, cells) = (&self.columns[..window.len() + 2], &cells.words()[window]);
+        let touched = |index: usize| {
+            spread_sideways(columns[index], columns[index + 1], columns[index + 2]) & cells[index]
+        };
+        (0..cells.len()).fold(0, |all, index| all | touched(index)) != 0
     }
 
     fn targets_at_ring(&self, open: &Cells, targets: &Cells) -> Vec<Point> {
@@ -172,12 +175,10 @@ impl Search {
     fn begin(&mut self, open: &Cells, sources: impl IntoIterator<Item = Point>) {
         self.unreached.copy_from(open);
         self.ring.words_mut()[self.window.clone()].fill(0);
-        self.phases.iter_mut().for_each(Cells::clear);
         let (mut first, mut end) = (usize::MAX, 0);
         for source in sources {
             self.unreached.remove(source);
             self.ring.insert(source);
-            self.phases[0].insert(source);
             let word = self.size.bit(source) / 64;
             (first, end) = (first.min(word), end.max(word + 1));
         }
@@ -193,39 +194,37 @@ impl Search {
         first..(self.window.end + stride + 1).min(self.size.words() - 2 * stride)
     }
 
-    /// Replaces the ring by the next one, or gives `None` when there is none.
-    fn widen(&mut self) -> Option<()> {
-        if self.window.is_empty() {
-            return None;
-        }
-        let Range { start, end } = self.wider_window();
-        let (stride, length) = (self.size.stride(), end - start);
-        self.rings += 1;
-        self.work += length as u64 + RING_WORK;
-
-        // Slices of one known length let both loops run without bounds tests, several words at a time.
-        let ring = self.ring.words_mut();
-        let columns = &mut self.columns[..length + 2];
-        let [above, level, below] = [start - 1 - stride, start - 1, start - 1 + stride]
-            .map(|first| &ring[first..][..length + 2]);
-        for index in 0..length + 2 {
+    /// Fills `columns` for the words that the next ring can touch, and gives those, unless the ring is empty.
+    ///
+    /// Here and in `widen`, slices of one known length let a loop run with no bounds tests,
+    /// several words at a time.
+    fn join_rows(&mut self) -> Option<Range<usize>> {
+        let window = (!self.window.is_empty()).then(|| self.wider_window())?;
+        let (first, stride, length) = (window.start - 1, self.size.stride(), window.len() + 2);
+        let columns = &mut self.columns[..length];
+        let [above, level, below] = [first - stride, first, first + stride]
+            .map(|first| &self.ring.words()[first..][..length]);
+        for index in 0..length {
             columns[index] = above[index] | level[index] | below[index];
         }
-        let ring = &mut ring[start..][..length];
-        let unreached = &mut self.unreached.words_mut()[start..][..length];
-        let phase = &mut self.phases[self.rings as usize % 3].words_mut()[start..][..length];
-        for index in 0..length {
-            let reached = spread_sideways(columns[index], columns[index + 1], columns[index + 2])
-                & unreached[index];
-            ring[index] = reached;
-            unreached[index] ^= reached;
-            phase[index] |= reached;
-        }
+        Some(window)
+    }
 
-        self.window = 0..0;
-        let first = ring.iter().position(|&word| word != 0)?;
-        let last = ring.iter().rposition(|&word| word != 0)?;
-        self.window = start + first..start + last + 1;
-        Some(())
+    /// Replaces the ring by the next one.
+    fn widen(&mut self, window: Range<usize>) {
+        let (start, length) = (window.start, window.len());
+        self.rings += 1;
+        self.work += length as u64 + RING_WORK;
+        let columns = &self.columns[..length + 2];
+        let ring = &mut self.ring.words_mut()[start..][..length];
+        let unreached = &mut self.unreached.words_mut()[start..][..length];
+        for index in 0..length {
+            ring[index] = spread_sideways(columns[index], columns[index + 1], columns[index + 2])
+                & unreached[index];
+            unreached[index] ^= ring[index];
+        }
+        let end = ring.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+        self.window =
+            start + ring[..end].iter().take_while(|&&word| word == 0).count()..start + end;
     }
 }

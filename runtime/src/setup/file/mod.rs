@@ -25,7 +25,9 @@ const MOST_REPORTS: usize = 50;
 impl WorldFile {
     /// Reads the text of a world file. The reports point into `file`.
     pub fn parse(text: &str, file: FileId) -> Result<Self, Vec<Diagnostic>> {
-        let mut reader = Reader { text, file, reports: Vec::new() };
+        // TOML knows no lone CR. Each becomes an LF, so that every offset stays as it was.
+        let lines: Vec<String> = text.split("\r\n").map(|part| part.replace('\r', "\n")).collect();
+        let mut reader = Reader { text: &lines.join("\r\n"), file, reports: Vec::new() };
         match reader.world() {
             Some(world) if reader.reports.is_empty() => Ok(world),
             _ => {

@@ -4,6 +4,8 @@
 //! filtered from that on first use. All lists are kept up by binary search, so nothing is sorted
 //! again unless a script's ordering asks for it.
 
+mod order;
+
 use muster_vm::{Category, Handle, Noun, Owner, View, When};
 
 use super::{Player, Standing};
@@ -93,12 +95,6 @@ fn owner_fits(written: Option<Owner>, noun: Noun, owner: Option<Owner>) -> bool 
         None => !nouns::is_piece(noun) || owner == Some(Owner::Friendly),
         Some(_) => written == owner,
     }
-}
-
-/// An integer that sorts as the negated priority does.
-fn precedence(priority: f64) -> i64 {
-    let magnitude = priority.abs().to_bits() as i64;
-    if priority > 0.0 { -magnitude } else { magnitude }
 }
 
 impl Player {
@@ -259,87 +255,6 @@ impl Player {
                 }
             }
         }
-    }
-
-    /// Renumbers at once, in the roll and in the present.
-    pub fn set_priority(&mut self, object: Handle, priority: f64) {
-        if std::mem::replace(&mut self[object].priority, priority) == priority
-            || self.is_ordered_by_age(object)
-        {
-            return;
-        }
-        let standings =
-            BOTH.map(|when| self[object].standing(when).map(|&standing| (when, standing)));
-        standings
-            .into_iter()
-            .flatten()
-            .for_each(|(when, standing)| self.list(when, object, standing, false));
-        self.roll.keys[object.index()].precedence = precedence(priority);
-        standings
-            .into_iter()
-            .flatten()
-            .for_each(|(when, standing)| self.list(when, object, standing, true));
-        self.roll.revision += 1;
-    }
-
-    fn is_ordered_by_age(&self, object: Handle) -> bool {
-        self.roll.is_by_age && self.piece(object).is_some() && self.is_friendly(object)
-    }
-
-    /// Remembers the present as the roll. What is gone loses its names and its place in a group.
-    pub fn take_roll(&mut self) {
-        self.forget_the_gone();
-        let [roll, present] = &mut self.roll.contents;
-        for object in std::mem::take(&mut roll[0]) {
-            self.objects[object.index()].then = None;
-            roll[object.index()].clear();
-        }
-        for object in &present[0] {
-            let known = &mut self.objects[object.index()];
-            known.then = Some(known.now);
-            if !present[object.index()].is_empty() {
-                roll[object.index()].clone_from(&present[object.index()]);
-            }
-        }
-        roll[0].clone_from(&present[0]);
-        self.view.roster_mut(When::Roll).forget();
-    }
-
-    /// Takes the roll with the player's pieces oldest first, whatever their priority, and lists them.
-    pub fn take_roll_by_age(&mut self) -> Vec<Handle> {
-        self.roll.is_by_age = true;
-        let mut pieces = self.own_pieces(When::Present).to_vec();
-        // A piece gets its handle as it is built.
-        pieces.sort_unstable();
-        self.reorder(&pieces);
-        pieces
-    }
-
-    /// Takes the roll with these pieces first. The others follow as they were.
-    pub fn take_roll_in_order(&mut self, first: &[Handle]) {
-        self.roll.is_by_age = false;
-        let rest = self.own_pieces(When::Present).to_vec();
-        self.reorder(&[first, &rest].concat());
-    }
-
-    fn reorder(&mut self, pieces: &[Handle]) {
-        let first_rank = self.roll.last_rank + 1;
-        for &piece in pieces {
-            let is_own_piece =
-                self.piece(piece).is_some() && self.is_friendly(piece) && !self.is_gone(piece);
-            if is_own_piece && self.roll.keys[piece.index()].rank < first_rank {
-                self.roll.last_rank += 1;
-                let priority = if self.roll.is_by_age { 0.0 } else { self[piece].priority };
-                let key = &mut self.roll.keys[piece.index()];
-                (key.precedence, key.rank) = (precedence(priority), self.roll.last_rank);
-            }
-        }
-        let (keys, present) = (&self.roll.keys, &mut self.roll.contents[When::Present as usize]);
-        for container in present[0].clone().into_iter().chain([Handle::PLAYER]) {
-            present[container.index()].sort_by_key(|object| keys[object.index()]);
-        }
-        self.view.roster_mut(When::Present).forget();
-        self.take_roll();
     }
 }
 

@@ -1,0 +1,125 @@
+//! What a piece or a city sees from where it stands.
+
+use std::cmp::Reverse;
+
+use muster_vm::Owner;
+
+use crate::ids::{RegionId, Seat};
+use crate::map::Point;
+use crate::player::Player;
+use crate::rules::Kind;
+use crate::world::{CityIndex, PieceIndex, World};
+
+/// How much a viewer makes out.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Eye {
+    Plain,
+    Detector,
+    Spy,
+}
+
+/// What is seen at one moment, gathered so that ties can be put in order.
+#[derive(Default)]
+pub(super) struct Glimpse {
+    pub regions: Vec<(RegionId, bool)>,
+    pub cities: Vec<CityIndex>,
+    pub enemies: Vec<PieceIndex>,
+    spied_pieces: Vec<PieceIndex>,
+    spied_cities: Vec<CityIndex>,
+}
+
+impl Eye {
+    pub(super) fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Spy => Self::Spy,
+            _ if kind.is_detector() => Self::Detector,
+            _ => Self::Plain,
+        }
+    }
+}
+
+impl Player {
+    /// Where the player's cities and pieces are, and how well each sees.
+    pub(super) fn lookouts<'w>(
+        &self,
+        world: &'w World,
+    ) -> impl Iterator<Item = (Point, Eye)> + use<'w> {
+        let seat = self.seat;
+        let cities = world.cities().filter(move |(_, city)| city.owner == Some(seat));
+        let pieces =
+            world.pieces(seat).map(|piece| (world[piece].at, Eye::of(world[piece].id.kind)));
+        cities.map(|(_, city)| (city.at, Eye::Plain)).chain(pieces)
+    }
+
+    pub(super) fn look(&mut self, world: &World, at: Point, eye: Eye, glimpse: &mut Glimpse) {
+        self.look_at_land(world, at, glimpse);
+        let enemies = world.held_by(self.seat.other());
+        if enemies.touches(at) {
+            for cell in at.around().into_iter().filter(|&cell| enemies.contains(cell)) {
+                self.survey(world, cell, eye, glimpse);
+            }
+        }
+        if eye == Eye::Spy {
+            let cities = at.around().into_iter().filter_map(|cell| world.city_at(cell));
+            glimpse
+                .spied_cities
+                .extend(cities.filter(|&city| world[city].owner == Some(self.seat.other())));
+        }
+    }
+
+    pub(super) fn look_at_land(&mut self, world: &World, at: Point, glimpse: &mut Glimpse) {
+        self.chart.look_from(at, self.day, |cell| {
+            let region = world.map.region_at(cell);
+            if self.sight.regions[region.number()].is_none() {
+                glimpse.regions.push((region, world.map.is_land(cell)));
+            }
+        });
+        if world.city_cells().touches(at) {
+            for city in at.around().into_iter().chain([at]).filter_map(|cell| world.city_at(cell)) {
+                let known_owner =
+                    self.handle_of_city(city).and_then(|known| self.view[known].owner);
+                if known_owner != Some(self.relation_to(world[city].owner)) {
+                    glimpse.cities.push(city);
+                }
+            }
+        }
+    }
+
+    pub(super) fn survey(&mut self, world: &World, at: Point, eye: Eye, glimpse: &mut Glimpse) {
+        if self.sight.surveyed[eye as usize].contains(at) {
+            return;
+        }
+        self.sight.surveyed[eye as usize].insert(at);
+        for &piece in world.occupants(at) {
+            if world.is_exposed(piece) && (eye >= Eye::Detector || !world[piece].hidden) {
+                glimpse.enemies.push(piece);
+                glimpse.spied_pieces.extend((eye == Eye::Spy).then_some(piece));
+            }
+        }
+    }
+
+    pub(super) fn take_in(&mut self, world: &World, mut glimpse: Glimpse) {
+        glimpse.regions.sort_unstable();
+        glimpse.regions.dedup();
+        glimpse.regions.into_iter().for_each(|(id, is_land)| self.discover_region(id, is_land));
+        glimpse.cities.sort_unstable_by_key(|&city| world[city].id);
+        for city in glimpse.cities {
+            self.place_city(world, city, self.relation_to(world[city].owner));
+        }
+        glimpse.enemies.sort_unstable_by_key(|&index| {
+            let piece = &world[index];
+            (piece.at.reading_order(), piece.id.kind, Reverse(piece.hits), index)
+        });
+        glimpse.enemies.into_iter().for_each(|piece| self.spot(world, piece));
+        glimpse.spied_pieces.sort_unstable();
+        glimpse.spied_pieces.into_iter().for_each(|piece| self.read_id(world, piece));
+        glimpse.spied_cities.into_iter().for_each(|city| self.read_production(world, city));
+    }
+
+    fn relation_to(&self, owner: Option<Seat>) -> Owner {
+        owner.map_or(
+            Owner::Neutral,
+            |seat| if seat == self.seat { Owner::Friendly } else { Owner::Enemy },
+        )
+    }
+}

@@ -1,0 +1,215 @@
+//! How a player learns of the world: the one place where the truth enters its view.
+
+mod looking;
+mod records;
+
+use muster_vm::{Handle, Owner, Plain, When};
+
+use self::looking::{Eye, Glimpse};
+use super::{Message, Player};
+use crate::ids::{RegionId, Seat};
+use crate::map::{Cells, Point};
+use crate::nouns::{Field, PIECE};
+use crate::world::{CityIndex, News, PieceIndex, World};
+
+/// The handles of the world's things, and what has been looked at in this turn.
+pub struct Sight {
+    regions: [Option<Handle>; 100],
+    cities: Vec<Option<Handle>>,
+    /// An enemy piece has the handle that it had when last seen.
+    pieces: Vec<Option<Handle>>,
+    /// For each `Eye`, the cells whose enemy pieces it has looked at. They stay put all turn.
+    surveyed: [Cells; 3],
+    /// The enemy cities whose production a spy has read in this turn.
+    spied: Vec<Handle>,
+    /// Where the enemy's pieces stood at the opening, which raises no events. Empty after the first roll.
+    opening: Vec<(PieceIndex, Point)>,
+    is_opening: bool,
+}
+
+impl Sight {
+    pub(super) fn new(world: &World, seat: Seat) -> Self {
+        Self {
+            regions: [None; 100],
+            cities: vec![None; world.cities().count()],
+            pieces: Vec::new(),
+            surveyed: std::array::from_fn(|_| Cells::none(world.map.size())),
+            spied: Vec::new(),
+            opening: world.pieces(seat.other()).map(|piece| (piece, world[piece].at)).collect(),
+            is_opening: true,
+        }
+    }
+}
+
+impl Player {
+    pub fn region_at(&self, at: Point) -> Option<Handle> {
+        self.sight.regions[self.chart.region_at(at)?.number()]
+    }
+
+    pub(super) fn handle_of_city(&self, city: CityIndex) -> Option<Handle> {
+        self.sight.cities[city.position()]
+    }
+
+    pub fn handle_of_piece(&self, piece: PieceIndex) -> Option<Handle> {
+        self.sight.pieces.get(piece.position()).copied().flatten()
+    }
+
+    /// The known city in a cell.
+    pub fn city_at(&self, world: &World, at: Point) -> Option<Handle> {
+        self.handle_of_city(world.city_at(at)?)
+    }
+
+    /// The pieces in a cell that are the player's own, or in sight.
+    pub(super) fn pieces_at(&self, world: &World, at: Point) -> impl Iterator<Item = Handle> {
+        let handles = world.occupants(at).iter().filter_map(|&piece| self.handle_of_piece(piece));
+        handles.filter(|&piece| !self.is_gone(piece))
+    }
+
+    pub(super) fn see_opening(&mut self, world: &World) {
+        let mut glimpse = Glimpse::default();
+        if !world.fog {
+            let first_cell = |id| world.map.region(id)?.iter().next();
+            glimpse.regions.extend((0..100).filter_map(|number| {
+                let id = RegionId::from_number(number);
+                Some((id, world.map.is_land(first_cell(id)?)))
+            }));
+            glimpse.cities.extend(world.cities().map(|(index, _)| index));
+        }
+        self.lookouts(world).for_each(|(at, _)| self.look_at_land(world, at, &mut glimpse));
+        self.take_in(world, glimpse);
+        let capital = world.cities().find(|(_, city)| city.owner == Some(self.seat));
+        self.capital = capital.and_then(|(index, _)| self.handle_of_city(index));
+        world.pieces(self.seat).for_each(|piece| _ = self.add_own_piece(world, piece));
+        // A ship may be younger than its cargo, so pieces are placed once all have handles.
+        world.pieces(self.seat).for_each(|piece| self.refresh_piece(world, piece));
+        self.sight.is_opening = false;
+    }
+
+    /// Learns of the enemy's turn and of the upkeep, and spots what is in sight now.
+    pub fn begin_turn(&mut self, world: &mut World) {
+        self.day = world.day;
+        let news = world.take_news(self.seat);
+        self.hear(world, &news);
+        let world = &*world;
+        world.pieces(self.seat).for_each(|piece| self.refresh_piece(world, piece));
+        for city in std::mem::take(&mut self.sight.spied) {
+            self.set_field(city, Field::Production, Plain::EMPTY);
+        }
+        for (index, _) in
+            world.cities().filter(|(_, city)| city.owner == Some(self.seat)).collect::<Vec<_>>()
+        {
+            self.refresh_production(world, index);
+        }
+        self.spot_at_roll(world);
+        self.raise_contacts_at_roll(world, &news);
+    }
+
+    fn spot_at_roll(&mut self, world: &World) {
+        self.sight.surveyed.iter_mut().for_each(Cells::clear);
+        self.chart.forget_enemies();
+        let mut glimpse = Glimpse::default();
+        if !world.fog {
+            glimpse.cities.extend(world.cities().map(|(index, _)| index));
+            let is_visible = |&piece: &PieceIndex| world.is_exposed(piece) && !world[piece].hidden;
+            glimpse.enemies.extend(world.pieces(self.seat.other()).filter(is_visible));
+        }
+        self.lookouts(world).for_each(|(at, eye)| self.look(world, at, eye, &mut glimpse));
+        self.take_in(world, glimpse);
+
+        let is_lost = |&&piece: &&Handle| {
+            !self.is_friendly(piece) && self.piece(piece).is_some_and(|it| it.sighted != self.day)
+        };
+        let lost: Vec<Handle> = self
+            .family(When::Present, Handle::PLAYER, PIECE)
+            .iter()
+            .filter(is_lost)
+            .copied()
+            .collect();
+        lost.into_iter().for_each(|piece| self.lose_piece(piece));
+        for (piece, at) in std::mem::take(&mut self.sight.opening) {
+            if let Some(piece) = self.handle_of_piece(piece) {
+                self.piece_mut(piece).came_from = Some(at);
+            }
+        }
+    }
+
+    /// Follows a piece, with its cargo, to the cell that it has stepped to, and looks out from there.
+    pub fn see_step(&mut self, world: &World, piece: PieceIndex) {
+        let mut glimpse = Glimpse::default();
+        let party = || std::iter::once(piece).chain(world[piece].cargo.iter().copied());
+        party().for_each(|member| {
+            self.look(world, world[member].at, Eye::of(world[member].id.kind), &mut glimpse)
+        });
+        self.take_in(world, glimpse);
+        party().for_each(|member| self.refresh_piece(world, member));
+    }
+
+    /// Sees the hidden pieces that one of the player's has tried to step onto.
+    pub fn see_hidden(&mut self, world: &World, at: Point) {
+        let mut glimpse = Glimpse::default();
+        self.survey(world, at, Eye::Detector, &mut glimpse);
+        self.take_in(world, glimpse);
+    }
+
+    /// Learns what the player's own attack on a cell has done.
+    pub fn see_attack(
+        &mut self,
+        world: &mut World,
+        attacker: PieceIndex,
+        at: Point,
+        defenders: &[Handle],
+    ) {
+        self.refresh_piece(world, attacker);
+        for &defender in defenders {
+            match world[self.piece_mut(defender).index].hits {
+                0 => self.lose_piece(defender),
+                hits => self.set_hits(defender, hits),
+            }
+        }
+        if !defenders.is_empty() {
+            self.chart.note_obstacle(at, defenders.iter().any(|&defender| !self.is_gone(defender)));
+        }
+        self.catch_up(world);
+    }
+
+    /// Learns what the player's own command has done.
+    pub fn catch_up(&mut self, world: &mut World) {
+        let news = world.take_news(self.seat);
+        self.hear(world, &news);
+    }
+
+    fn hear(&mut self, world: &World, news: &[News]) {
+        for &item in news {
+            match item {
+                News::Built(city, index) => {
+                    let piece = self.add_own_piece(world, index);
+                    self.refresh_piece(world, index);
+                    self.mail.post(Message::Built, self.handle_of_city(city), piece);
+                    self.mail.post(Message::Created, Some(piece), Plain::EMPTY);
+                }
+                News::Hit(piece, enemy) => {
+                    self.mail.post(Message::Hit, self.handle_of_piece(piece), enemy)
+                }
+                News::Destroyed(piece, cause) => {
+                    self.refresh_piece(world, piece);
+                    self.mail.post(Message::Destroyed, self.handle_of_piece(piece), cause);
+                }
+                News::Captured(city) => {
+                    self.change_hands(world, city, Owner::Friendly, Message::Captured);
+                    let mut glimpse = Glimpse::default();
+                    self.look(world, world[city].at, Eye::Plain, &mut glimpse);
+                    self.take_in(world, glimpse);
+                }
+                News::Lost(city) => self.change_hands(world, city, Owner::Enemy, Message::Lost),
+                News::Bombed(city) => {
+                    self.change_hands(world, city, Owner::Neutral, Message::Bombed)
+                }
+            }
+        }
+    }
+
+    fn change_hands(&mut self, world: &World, city: CityIndex, owner: Owner, message: Message) {
+        self.place_city(world, city, owner);
+        self.mail.post(message, self.handle_of_city(city), Plain::EMPTY);
+    }
+}
