@@ -132,10 +132,9 @@ mod tests {
     impl<F: Fn(Vec<Pair>) -> Vec<Pair> + Sync> Venue for Post<F> {
         fn play(&self, fixtures: Fixtures, pairs: &Sender<Pair>) -> Result<()> {
             let drawn = |it: Fixture| pair(it.round, it.seating(0), [None, None]);
-            self.0(fixtures.map(drawn).collect())
-                .into_iter()
-                .try_for_each(|it| pairs.send(it))
-                .ok();
+            for pair in self.0(fixtures.map(drawn).collect()) {
+                pairs.send(pair).ok();
+            }
             Ok(())
         }
     }

@@ -1,5 +1,6 @@
 //! What a tournament is made of, as plain data that a store keeps and a batch carries.
 
+use muster_vm::bytecode::File;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
@@ -8,13 +9,7 @@ use xxhash_rust::xxh64::xxh64;
 pub struct Entry {
     pub name: String,
     /// The main script, then those that it uses.
-    pub files: Vec<SourceFile>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SourceFile {
-    pub name: String,
-    pub text: String,
+    pub files: Vec<File>,
 }
 
 /// All but the bots that decides how the games go.
@@ -59,8 +54,8 @@ pub struct SeatRecord {
     pub errors: Vec<ErrorTally>,
 }
 
-/// The errors of one code at one place in a script.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The errors of one code at one place in a script, or with line 0, at all the unlisted places.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ErrorTally {
     pub file: String,
     pub line: u32,
@@ -105,25 +100,11 @@ impl SeatRecord {
     }
 }
 
-impl ErrorTally {
-    /// Adds these errors to those of their place in `tallies`.
-    pub(crate) fn add_to(&self, tallies: &mut Vec<ErrorTally>) {
-        match tallies.iter_mut().find(|other| other.place() == self.place()) {
-            Some(other) => other.count += self.count,
-            None => tallies.push(self.clone()),
-        }
-    }
-
-    fn place(&self) -> (u32, u32, &str, &str) {
-        (self.line, self.column, &self.file, &self.code)
-    }
-}
-
 /// Every fixture among these bots, a round at a time, so that any prefix is nearly balanced.
 pub(crate) fn schedule(bots: Vec<&str>, rounds: u32) -> impl Iterator<Item = Fixture> + Send {
     let mut meetings = Vec::new();
     for first in &bots {
-        let later = bots.iter().filter(|second| first < second);
+        let later = bots.iter().filter(|&second| first < second);
         meetings.extend(later.map(|second| [first.to_string(), second.to_string()]));
     }
     meetings.sort();
@@ -137,7 +118,7 @@ pub(crate) mod samples {
     use super::*;
 
     pub fn entry(name: &str, text: &str) -> Entry {
-        let file = SourceFile { name: format!("{name}.muster"), text: text.to_owned() };
+        let file = File { name: format!("{name}.muster"), text: text.to_owned() };
         Entry { name: name.to_owned(), files: vec![file] }
     }
 

@@ -1,6 +1,7 @@
 //! What the pairs of a tournament add up to.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 use xxhash_rust::xxh64::Xxh64;
@@ -89,7 +90,7 @@ impl Standing {
     fn new(bot: &str, rating: Rating, order: &[&str], pairs: &[Pair]) -> Self {
         let mut results = Results::default();
         let mut against = vec![Results::default(); order.len()];
-        let mut error_places = Vec::new();
+        let mut errors = Vec::new();
         for pair in pairs {
             let Some(side) = pair.fixture.bots.iter().position(|name| name == bot) else {
                 continue;
@@ -98,13 +99,24 @@ impl Standing {
             for (game, seat) in [(&pair.games[side], 0), (&pair.games[1 - side], 1)] {
                 results.add(game.half_points(seat));
                 against[opponent].add(game.half_points(seat));
-                game.seats[seat].errors.iter().for_each(|tally| tally.add_to(&mut error_places));
+                errors.extend(&game.seats[seat].errors);
             }
         }
-        error_places.sort_by_key(|tally| Reverse(tally.count));
+        let error_places = by_place(errors);
         let errors = error_places.iter().map(|tally| tally.count).sum();
         Self { bot: bot.to_owned(), results, rating, errors, error_places, against }
     }
+}
+
+fn by_place(tallies: Vec<&ErrorTally>) -> Vec<ErrorTally> {
+    let mut places = BTreeMap::new();
+    for tally in tallies {
+        let place = places.entry((&tally.file, tally.line, tally.column, &tally.code));
+        place.or_insert_with(|| ErrorTally { count: 0, ..tally.clone() }).count += tally.count;
+    }
+    let mut totals: Vec<_> = places.into_values().collect();
+    totals.sort_by_key(|tally| Reverse(tally.count));
+    totals
 }
 
 fn meeting(bots: &[&str], pair: &Pair) -> Meeting {

@@ -1,1 +1,10 @@
-//! Internal to Muster: replay and report pages.
+//! The replay and report pages. Internal to Muster: its API may change freely.
+
+mod film;
+mod page;
+mod replay;
+mod report;
+mod table;
+
+pub use replay::{Audience, Recording, describe_outcome};
+pub use report::report;

@@ -102,6 +102,12 @@ impl Store {
         self.read(|connection| Ok(rows::games(connection)?))
     }
 
+    /// How many rounds have been begun.
+    pub fn rounds(&self) -> Result<u32> {
+        let query = "SELECT coalesce(max(round) + 1, 0) FROM games";
+        self.read(|connection| Ok(connection.query_row(query, [], |row| row.get(0))?))
+    }
+
     pub fn pairs(&self) -> Result<Vec<Pair>> {
         let pair = |games: &[StoredGame]| match games {
             [first, second] if first.bots.iter().eq(second.bots.iter().rev()) => Ok(Pair {

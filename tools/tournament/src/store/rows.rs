@@ -1,11 +1,12 @@
 //! Records to and from the rows of `schema.sql`.
 
+use muster_vm::bytecode::File;
 use rusqlite::types::Type;
 use rusqlite::{Connection, Error, OptionalExtension, Result, Row, params};
 use serde_json::json;
 
 use super::StoredGame;
-use crate::{Conditions, Entry, GameRecord, SeatRecord, SourceFile};
+use crate::{Conditions, Entry, GameRecord, SeatRecord};
 
 pub(super) fn conditions(connection: &Connection) -> Result<Conditions> {
     connection.query_row("SELECT * FROM conditions", [], |row| {
@@ -31,7 +32,7 @@ pub(super) fn entries(connection: &Connection) -> Result<Vec<Entry>> {
     let mut entries: Vec<Entry> = Vec::new();
     while let Some(row) = rows.next()? {
         let name: String = row.get("bot")?;
-        let file = SourceFile { name: row.get("name")?, text: row.get("text")? };
+        let file = File { name: row.get("name")?, text: row.get("text")? };
         match entries.last_mut().filter(|entry| entry.name == name) {
             Some(entry) => entry.files.push(file),
             None => entries.push(Entry { name, files: vec![file] }),

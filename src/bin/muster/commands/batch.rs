@@ -1,0 +1,19 @@
+use std::io;
+
+use muster_tournament::Batch;
+use serde_json::json;
+
+use crate::failure::{Failure, Result};
+use crate::terminal::write_out;
+
+/// Play a batch of pairs that is read from standard input, as a cluster's worker does
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+impl Arguments {
+    pub fn run(self) -> Result {
+        let text = io::read_to_string(io::stdin())
+            .map_err(|error| Failure::unreadable("<stdin>".as_ref(), error))?;
+        write_out(&format!("{}\n", json!({ "pairs": Batch::parse(&text)?.play()? })))
+    }
+}

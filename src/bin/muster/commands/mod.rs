@@ -1,0 +1,53 @@
+//! One module for each command, with its `Arguments` and its `run`.
+
+mod batch;
+mod build;
+mod check;
+mod compare;
+mod completions;
+mod disasm;
+mod games;
+mod new;
+mod play;
+mod replay;
+mod run;
+mod tournament;
+
+use crate::failure::Result;
+use crate::terminal::Terminal;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    New(new::Arguments),
+    Check(check::Arguments),
+    Run(run::Arguments),
+    Play(play::Arguments),
+    Compare(compare::Arguments),
+    Tournament(tournament::Arguments),
+    Games(games::Arguments),
+    Replay(replay::Arguments),
+    Build(build::Arguments),
+    Disasm(disasm::Arguments),
+    Completions(completions::Arguments),
+    #[command(hide = true)]
+    Batch(batch::Arguments),
+}
+
+impl Command {
+    pub fn run(self, terminal: &Terminal) -> Result {
+        match self {
+            Self::New(arguments) => arguments.run(terminal),
+            Self::Check(arguments) => arguments.run(terminal),
+            Self::Run(arguments) => arguments.run(terminal),
+            Self::Play(arguments) => arguments.run(terminal),
+            Self::Compare(arguments) => arguments.run(terminal),
+            Self::Tournament(arguments) => arguments.run(terminal),
+            Self::Games(arguments) => arguments.run(terminal),
+            Self::Replay(arguments) => arguments.run(terminal),
+            Self::Build(arguments) => arguments.run(terminal),
+            Self::Disasm(arguments) => arguments.run(terminal),
+            Self::Completions(arguments) => arguments.run(),
+            Self::Batch(arguments) => arguments.run(),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+use std::path::PathBuf;
+
+use muster_runtime::Game;
+use muster_runtime::ids::Seat;
+use muster_viewer::Recording;
+use serde_json::json;
+
+use crate::commentary::Commentary;
+use crate::failure::Result;
+use crate::files::Output;
+use crate::options::{GameOptions, ViewOption};
+use crate::profile::Profile;
+use crate::scripts::{Findings, Script};
+use crate::terminal::{Terminal, one_line};
+
+/// Play one game, and show its log, its errors and its result
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  muster play admiral raider --replay game.html
+  muster play scout.muster militia --seed 7 --days 100 --view 1
+  muster play scout.muster idle --profile")]
+pub struct Arguments {
+    /// The bot in seat 1: a .muster or .musterc file, or idle, militia, raider or admiral
+    #[arg(value_name = "BOT")]
+    first: PathBuf,
+    /// The bot in seat 2
+    #[arg(value_name = "BOT")]
+    second: PathBuf,
+    /// Write a page on which the game can be watched
+    #[arg(long, value_name = "FILE.html")]
+    replay: Option<PathBuf>,
+    #[command(flatten)]
+    view: ViewOption,
+    /// Show where each bot's ops went
+    #[arg(long)]
+    profile: bool,
+    /// How to number the pieces of a bot that has no ordering of its own
+    #[arg(long, value_name = "NAME", value_parser = ["oldest", "kind", "frontline"])]
+    ordering: Option<String>,
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+impl Arguments {
+    pub fn run(self, terminal: &Terminal) -> Result {
+        let mut findings = Findings::new(terminal);
+        let scripts = [Script::read(&self.first)?, Script::read(&self.second)?];
+        let first = scripts[0].load(self.ordering.as_deref(), &mut findings)?;
+        let second = scripts[1].load(self.ordering.as_deref(), &mut findings)?;
+        let (conditions, world) = self.game.settle(&mut findings)?;
+        let (Some(first), Some(second), Some(world)) = (first, second, world) else {
+            return Err(findings.give_up(json!({ "winner": null, "log": [], "seats": [] })));
+        };
+        let inputs = [&self.first, &self.second].into_iter().chain(&self.game.world);
+        let replay = self.replay.as_deref().map(|path| Output::new(path, inputs)).transpose()?;
+
+        let (seed, audience) = (conditions.seed, self.view.audience());
+        let bots = scripts.each_ref().map(|script| script.name.as_str());
+        let mut game = Game::new(&world, seed, [&first, &second], self.game.engine.jit().into());
+        let mut commentary = Commentary::new(terminal, &game, bots, audience);
+        let mut recording = replay.map(|output| (output, Recording::new(&game, audience)));
+        let mut profiles = Seat::BOTH.map(|seat| {
+            let is_wanted = self.profile && audience.is_privy_to(seat);
+            is_wanted.then(|| Profile::start(&mut game, seat, world.rules.budget))
+        });
+        terminal.note(one_line(format_args!("{} against {}, with seed {seed}", bots[0], bots[1])));
+        while let Some(seat) = game.step() {
+            commentary.follow(&game)?;
+            recording.iter_mut().for_each(|(_, recording)| recording.add_turn(&game, seat));
+            profiles[seat.index()].iter_mut().for_each(|profile| profile.add_turn(&game));
+        }
+        if let Some((output, recording)) = recording {
+            output.write(recording.page(&game, bots, seed).as_bytes())?;
+            terminal.note(format_args!("wrote {}: open it in a browser", output.name()));
+        }
+        commentary.conclude(&game, seed, &profiles)
+    }
+}

@@ -1,0 +1,51 @@
+use muster_compiler::diagnostics::Sources;
+use muster_runtime::setup::WorldFile;
+use muster_vm::Engine;
+
+use crate::{Diagnostic, Error};
+
+/// All but the scripts that decides how a game goes.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub(crate) world: WorldFile,
+    pub(crate) seed: u64,
+    pub(crate) engine: Engine,
+}
+
+impl Setup {
+    /// The standard rules, under fog, on the world that this seed generates.
+    pub fn new(seed: u64) -> Self {
+        Self { world: WorldFile::default(), seed, engine: Engine::Auto }
+    }
+
+    /// The world and the rules of a world file. Diagnostics call it `name`.
+    pub fn from_world(name: &str, text: &str, seed: u64) -> Result<Self, Error> {
+        let mut sources = Sources::new();
+        match WorldFile::parse(text, sources.add(name, text)) {
+            Ok(world) => Ok(Self { world, ..Self::new(seed) }),
+            Err(mistakes) => Err(Error::Mistakes(Diagnostic::all(mistakes, sources))),
+        }
+    }
+
+    /// Sets the last day. The first is always played.
+    #[must_use]
+    pub fn days(mut self, days: u32) -> Self {
+        self.world.rules.days = days.max(1);
+        self
+    }
+
+    /// Sets the ops that a player has for each turn.
+    #[must_use]
+    pub fn budget(mut self, ops: u64) -> Self {
+        self.world.rules.budget = ops;
+        self
+    }
+
+    /// Says whether hot code may be compiled to native code, as it is by default. Without the
+    /// feature `jit` it never is.
+    #[must_use]
+    pub fn jit(mut self, allowed: bool) -> Self {
+        self.engine = if allowed { Engine::Auto } else { Engine::Off };
+        self
+    }
+}

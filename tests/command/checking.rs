@@ -1,0 +1,55 @@
+//! `check` and `disasm`.
+
+use crate::desk::{Desk, each};
+
+#[test]
+fn every_mistake_in_a_folder_is_reported_once() {
+    let desk = Desk::new();
+    desk.write("all/lib/shared.muster", "function helper\n  return typo\nend helper\n");
+    for bot in ["all/a.muster", "all/B.MUSTER"] {
+        desk.write(bot, "use \"lib/shared\"\non main\n  put helper()\nend main\n");
+    }
+    desk.write("all/world.toml", "fog = true\nfgo = 1\n").write("all/.hidden.muster", "?");
+    desk.write("all/notes.txt", "?");
+
+    let found = &desk.run("check all --json").ends(1).json()["diagnostics"];
+    assert_eq!(each(found, "file"), ["all/world.toml", "all/lib/shared.muster"]);
+    assert_eq!(each(found, "line"), [2, 2]);
+    desk.run("check all").ends(1).prints("2 errors and 0 warnings in 4 files").reports("typo");
+}
+
+#[test]
+fn a_used_file_is_checked_as_a_part_of_its_script() {
+    let desk = Desk::new();
+    desk.write("bot/main.muster", "use \"lib/a\"\non main\n  first\nend main\n");
+    desk.write("bot/lib/a.muster", "use \"lib/b\"\non first\n  second\nend first\n");
+    desk.write("bot/lib/b.muster", "on second\n  put 2\nend second\n");
+    desk.run("check bot").ends(0).prints("no mistakes in 3 files");
+}
+
+#[test]
+fn warnings_leave_the_status_at_zero() {
+    let desk = Desk::new();
+    desk.script("unused.muster", "  put 1 into spare");
+    let found = &desk.json("check unused.muster")["diagnostics"];
+    assert_eq!(each(found, "severity"), ["warning"]);
+    desk.run("check .").ends(0).prints("0 errors and 1 warning").reports("spare");
+}
+
+#[test]
+fn an_unreadable_file_hides_no_other_mistake() {
+    let desk = Desk::new();
+    desk.script("typo.muster", "  put cuont").write("none/notes.txt", "");
+    desk.run("check absent.muster typo.muster").ends(2).reports("absent.muster").reports("cuont");
+    desk.run("check none").ends(2).reports("no scripts");
+}
+
+#[test]
+fn a_listing_shows_source_beside_bytecode() {
+    let desk = Desk::new();
+    let listing = desk.run("disasm quitter.muster").ends(0).prints("if the day is 2 then").output;
+    assert_eq!(
+        desk.json("disasm quitter.muster")["listing"].as_str().unwrap().trim(),
+        listing.trim()
+    );
+}

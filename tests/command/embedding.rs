@@ -1,0 +1,98 @@
+//! The Rust API, which must agree with the command.
+
+use muster::{Error, Game, Outcome, Script, Seat, Setup};
+
+use crate::desk::Desk;
+
+fn bot(desk: &Desk, name: &str) -> Script {
+    Script::compile(name, &desk.text(name)).unwrap()
+}
+
+fn duel(desk: &Desk) -> Setup {
+    Setup::from_world("duel.toml", &desk.text("duel.toml"), 4).unwrap()
+}
+
+#[test]
+fn it_plays_the_commands_game_and_saves_its_bytes() {
+    let desk = Desk::new();
+    let bytes = bot(&desk, "rusher.muster").save().unwrap();
+    desk.run("build rusher.muster").ends(0);
+    assert_eq!(bytes, desk.bytes("rusher.musterc"));
+
+    let played = desk.json("play rusher.muster rusher.muster --world duel.toml --seed 4 --days 30");
+    let scripts = [Script::load(&bytes).unwrap(), Script::recompile(&bytes).unwrap()];
+    let play = |jit| {
+        let mut game = Game::new(&duel(&desk).days(30).jit(jit), scripts.each_ref());
+        while game.step().is_some() {}
+        assert_eq!(played["hash"], format!("{:016x}", game.hash()));
+        assert_eq!(played["seats"][1]["ops"], game.ops(Seat::Two));
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| play(true));
+        play(false);
+    });
+}
+
+#[test]
+fn the_board_the_log_and_the_outcome_follow_each_step() {
+    let desk = Desk::new();
+    let scripts = ["secretive.muster", "quitter.muster"].map(|name| bot(&desk, name));
+    let mut game = Game::new(&duel(&desk), scripts.each_ref());
+    assert_eq!(game.size(), (12, 5));
+    assert_eq!([(2, 2), (1, 1), (-9, 999)].map(|cell| game.is_land(cell)), [true, false, false]);
+    let objects = game.objects();
+    let seen: Vec<_> =
+        objects.iter().map(|it| (it.id(), it.kind(), it.location(), it.hits())).collect();
+    assert_eq!(
+        (seen[0], seen[3]),
+        (("1201", "city", (2, 3), 0), ("1202-01-777", "army", (10, 3), 1))
+    );
+    assert_eq!(objects[3].owner(), Some(Seat::Two));
+
+    assert_eq!((game.step(), game.outcome()), (Some(Seat::One), None));
+    let [line, error] = game.log() else { panic!("{:?}", game.log()) };
+    assert_eq!((line.day(), line.seat(), line.text()), (1, Seat::One, "secret log 1"));
+    assert!(line.error().is_none() && error.error().unwrap().start() == (10, 3));
+
+    let seats: Vec<_> = std::iter::from_fn(|| game.step()).collect();
+    assert_eq!(seats, [Seat::Two, Seat::One, Seat::Two]);
+    assert_eq!(
+        (game.day(), game.outcome(), game.log().len()),
+        (2, Some(Outcome::Won(Seat::One)), 4)
+    );
+}
+
+#[test]
+fn any_budget_can_be_set() {
+    let desk = Desk::new();
+    let script = bot(&desk, "quitter.muster");
+    for (budget, outcome) in [(0, Outcome::Drawn), (u64::MAX, Outcome::Won(Seat::Two))] {
+        let mut game = Game::new(&duel(&desk).budget(budget), [&script, &script]);
+        while game.step().is_some() {}
+        assert_eq!(game.outcome(), Some(outcome));
+    }
+}
+
+#[test]
+fn mistakes_come_as_data_and_drawn() {
+    let library =
+        |path: &str| (path == "lib/a.muster").then(|| "on a\n  put \"é\" & typo\nend a".into());
+    let Err(Error::Mistakes(found)) = Script::compile_with("m", "use \"lib/a\"", library) else {
+        panic!()
+    };
+    let [mistake] = &found[..] else { panic!("{found:?}") };
+    assert_eq!(
+        (mistake.file(), mistake.start(), mistake.end()),
+        ("lib/a.muster", (2, 13), (2, 17))
+    );
+    assert!(mistake.is_error() && mistake.to_string().contains(mistake.code()));
+    assert!(mistake.draw(true).contains('\x1b') && !mistake.draw(false).contains('\x1b'));
+
+    let careless = Script::compile("m", "on turn\n  put 1 into spare\nend turn").unwrap();
+    assert!(matches!(careless.warnings(), [warning] if !warning.is_error()));
+    assert!(
+        Setup::from_world("w.toml", "fgo = 1", 0).unwrap_err().to_string().contains("w.toml:1")
+    );
+    assert!(matches!(Script::load(b"text"), Err(Error::Refused(_))));
+    assert!(Script::stock("orderings/kind").is_none());
+}

@@ -1,0 +1,12 @@
+//! The `muster` command, run as a user runs it.
+#![cfg(feature = "cli")]
+
+mod building;
+mod checking;
+mod desk;
+mod embedding;
+mod first_hour;
+mod playing;
+mod running;
+mod stores;
+mod tournaments;

@@ -1,0 +1,156 @@
+//! `--store`, `games` and `replay`.
+
+use std::fs;
+use std::thread::sleep;
+use std::time::Duration;
+
+use muster_tournament::Store;
+use muster_vm::Random;
+
+use crate::desk::{Desk, Ran, each, own};
+
+const THREE: &str = "tournament rusher.muster coin.muster secretive.muster --world duel.toml";
+
+fn stored_games(desk: &Desk) -> usize {
+    Store::open(&desk.path("s.db")).map_or(0, |(store, _)| store.games().unwrap().len())
+}
+
+/// Finishes the store's tournament, and checks it against one that was never broken.
+fn assert_nothing_is_lost(desk: &Desk) {
+    let rounds = stored_games(desk) / 6 + 2;
+    let finish = |store| desk.json(&format!("{THREE} --seed 5 --pairs {rounds} --store {store}"));
+    assert_eq!(finish("s.db"), finish("unbroken.db"));
+    assert_eq!(desk.json("games s.db"), desk.json("games unbroken.db"));
+}
+
+#[test]
+fn kills_at_random_moments_lose_nothing() {
+    let (desk, mut random) = (Desk::new(), Random::new(8, 0));
+    for kill in 0..10 {
+        let before = stored_games(&desk);
+        let endless = format!("{THREE} --seed 5 --pairs 1000000 --store s.db");
+        let mut child = desk.command(&endless).spawn().unwrap();
+        // The first kills come as the store is being made, and the rest while it is being written.
+        while kill >= 3 && stored_games(&desk) == before {
+            assert!(child.try_wait().unwrap().is_none(), "{:?}", child.wait_with_output());
+            sleep(Duration::from_millis(5));
+        }
+        sleep(Duration::from_micros(random.below(40_000)));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let after = stored_games(&desk);
+        assert!(after >= before && after.is_multiple_of(2));
+    }
+    assert_nothing_is_lost(&desk);
+}
+
+#[test]
+fn two_processes_can_share_a_store() {
+    let desk = Desk::new();
+    let start =
+        |_| desk.command(&format!("{THREE} --pairs 12 --store s.db --json")).spawn().unwrap();
+    let finish =
+        |child: std::process::Child| Ran::from(child.wait_with_output().unwrap()).ends(0).json();
+    let [first, second] = [1, 2].map(start).map(finish);
+    assert_eq!(first, second);
+    assert_eq!(stored_games(&desk), 72);
+    assert_eq!(desk.json(&format!("{THREE} --pairs 12 --seed {}", first["seed"])), first);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_stops_the_run_and_loses_nothing() {
+    let desk = Desk::new();
+    desk.json(&format!("{THREE} --seed 5 --pairs 1 --store s.db"));
+    let blocks = desk.bytes("s.db").len() as u32 / 512 + 16;
+    desk.run_with_file_limit(blocks, &format!("{THREE} --pairs 1000000 --store s.db"))
+        .ends(2)
+        .reports("the store s.db cannot be written");
+    assert!(stored_games(&desk) >= 6);
+    assert_nothing_is_lost(&desk);
+}
+
+#[test]
+fn a_store_takes_late_entries_and_more_pairs() {
+    let desk = Desk::new();
+    let first = "tournament rusher.muster coin.muster --world duel.toml --pairs 2 --store s.db";
+    let early = desk.json(first);
+    assert_eq!(desk.json(first), early);
+    let late = desk.json("tournament secretive.muster --world duel.toml --pairs 7 --store s.db");
+    assert_eq!(late, desk.json(&format!("{THREE} --pairs 7 --seed {}", early["seed"])));
+    assert_eq!(desk.json("tournament --world duel.toml --store s.db"), late);
+    assert_eq!(stored_games(&desk), 42);
+}
+
+#[test]
+fn changed_bots_and_rules_are_refused() {
+    let desk = Desk::new();
+    let call = format!("{THREE} --pairs 1 --store s.db");
+    desk.json(&call);
+    let before = desk.bytes("s.db");
+    desk.write("coin.muster", desk.text("coin.muster").replace("30", "31"));
+    desk.write("duel.toml", desk.text("duel.toml").replace("40", "41"));
+    desk.run(&format!("{call} --budget 77"))
+        .ends(2)
+        .reports("the bot coin has changed: coin.muster differs at line 3")
+        .reports("the world file differs at line 34")
+        .reports("--budget was not given, and is now 77");
+    desk.run(&format!("{call} --report s.db")).ends(2).reports("cannot write s.db");
+    assert_eq!(desk.bytes("s.db"), before);
+}
+
+#[test]
+fn games_are_listed_by_bot_by_loss_and_by_errors() {
+    let desk = Desk::new();
+    desk.json(
+        "tournament idle quitter.muster secretive.muster --world duel.toml --pairs 1 --store s.db",
+    );
+    let numbers = |filter| each(&desk.json(&format!("games s.db {filter}"))["games"], "game");
+    assert_eq!(numbers("--bot idle"), [1, 2, 3, 4]);
+    assert_eq!(numbers("--bot quitter.muster --lost"), [1, 2, 5, 6]);
+    assert_eq!(numbers("--errors"), [3, 4, 5, 6]);
+    assert!(numbers("--bot idle --lost").is_empty() && numbers("--bot idle --errors").is_empty());
+    desk.run("games s.db").ends(0).prints("(draw)");
+    desk.run("games s.db --bot nobody").ends(2).reports("it has idle, quitter, secretive");
+    desk.run("games absent.db").ends(2).reports("absent.db");
+    desk.run("games duel.toml").ends(2).reports("some other kind of file");
+}
+
+#[test]
+fn a_stored_game_is_replayed_from_the_store_alone() {
+    let desk = Desk::new();
+    desk.json(&format!("{THREE} --pairs 2 --store s.db"));
+    let listed = &desk.json("games s.db")["games"][11];
+    let direct = "play secretive.muster rusher.muster --world duel.toml --replay played.html";
+    assert_eq!(desk.json(&format!("{direct} --seed {}", listed["seed"]))["hash"], listed["hash"]);
+    desk.write("rusher.muster", "changed").write("duel.toml", "changed");
+
+    assert_eq!(desk.json("replay s.db 12 -o game.html")["hash"], listed["hash"]);
+    assert_eq!(desk.text("game.html"), desk.text("played.html"));
+    desk.run("replay s.db 12 -o game.html --view public").ends(0);
+    assert!(!desk.text("game.html").contains("secret log"));
+    desk.run("replay s.db 13 -o game.html").ends(2).reports("games 1 to 12");
+}
+
+#[test]
+fn a_replay_says_when_the_rules_have_changed() {
+    let desk = Desk::new();
+    desk.json(&format!("{THREE} --pairs 1 --store now.db"));
+    let (store, mut conditions) = Store::open(&desk.path("now.db")).unwrap();
+    conditions.rules_version = 0;
+    let old = Store::join(&desk.path("s.db"), &mut conditions, true, &store.entries().unwrap());
+    old.unwrap().save(&store.pairs().unwrap()).unwrap();
+    desk.run("replay s.db 1 -o game.html").ends(0).reports("played under rules version 0");
+    desk.run(&format!("{THREE} --store s.db")).ends(2).reports("the rules version was 0");
+}
+
+/// The sample is never rebuilt: every later Muster must read it.
+#[test]
+fn a_store_of_schema_1_is_read() {
+    let desk = Desk::new();
+    desk.write("s.db", fs::read(own("samples/schema-1.db")).unwrap());
+    let games = &desk.json("games s.db --bot quitter --lost")["games"];
+    assert_eq!(each(games, "winner"), [2, 1, 2, 1]);
+    assert_eq!(each(&games[0]["seats"], "bot"), ["quitter", "secretive"]);
+    assert_eq!(each(&games[0]["seats"], "errors"), [0, 1]);
+    assert_eq!(Store::open(&desk.path("s.db")).unwrap().0.entries().unwrap().len(), 2);
+}

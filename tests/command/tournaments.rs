@@ -1,0 +1,132 @@
+//! `tournament`, `compare` and the batches of a cluster.
+
+use serde_json::json;
+
+use crate::desk::{Desk, Ran, each};
+
+const THREE: &str =
+    "tournament rusher.muster coin.muster quitter.muster --world duel.toml --pairs 6";
+
+#[test]
+fn the_hash_depends_on_the_seed_and_on_nothing_else() {
+    let desk = Desk::new();
+    let result = desk.json(&format!("{THREE} --seed 7 --jobs 1 --jit off"));
+    assert_eq!(result["games"], 36);
+    assert_eq!(each(&result["standings"], "bot"), ["rusher", "coin", "quitter"]);
+    for options in ["--jobs 4 --jit always", "--jobs 2 --jit auto"] {
+        assert_eq!(desk.json(&format!("{THREE} --seed 7 {options}")), result);
+    }
+    let reordered = THREE.replace("rusher.muster coin.muster", "coin.muster ./rusher.muster");
+    assert_eq!(desk.json(&format!("{reordered} --seed 7")), result);
+    assert_ne!(desk.json(&format!("{THREE} --seed 8"))["hash"], result["hash"]);
+}
+
+#[test]
+fn with_no_bots_the_stock_ones_play() {
+    let desk = Desk::new();
+    let ran = desk.run("tournament --pairs 1 --days 3 --report report.html").ends(0);
+    let ran = ran.prints("95% interval").prints("12 games, in which seat 1 scored");
+    for bot in ["idle", "militia", "raider", "admiral"] {
+        assert!(ran.output.contains(bot) && desk.text("report.html").contains(bot));
+    }
+}
+
+#[test]
+fn a_sweep_gets_a_bound_on_one_side() {
+    let desk = Desk::new();
+    let call = "tournament idle quitter.muster --world duel.toml";
+    desk.run(call).ends(0).prints("at least +").prints("at most -");
+    let best = &desk.json(call)["standings"][0];
+    assert!(
+        best["high"].is_null() && best["low"].as_f64().unwrap() < best["elo"].as_f64().unwrap()
+    );
+}
+
+#[test]
+fn bad_entries_harm_only_themselves() {
+    let desk = Desk::new();
+    let bot = |name, lines| {
+        desk.write(&format!("in/{name}.muster"), format!("on turn\n{lines}\nend turn"))
+    };
+    bot("typo", "  put cuont");
+    bot("loops", "  repeat forever\n  end repeat");
+    bot("hoards", "  put \"x\" into t\n  repeat forever\n    put t after t\n  end repeat");
+    bot("recurses", "  turn");
+    bot("throws", "  throw \"private words\"");
+    desk.write("in/latin.muster", b"\xe9")
+        .write("in/cut.musterc", "")
+        .write("in/lib/part.muster", "?");
+
+    let call = "tournament in --world duel.toml --days 2 --pairs 1 --report report.html";
+    let result = desk.json(call);
+    assert_eq!(each(&result["left_out"], "bot"), ["cut", "latin", "typo"]);
+    assert_eq!(each(&result["standings"], "draws"), [6; 4]);
+    assert_eq!(each(&result["standings"], "errors"), [12; 4]);
+    desk.run(&format!("{call} --budget 9000"))
+        .ends(0)
+        .reports("cuont")
+        .reports("typo is left out")
+        .prints("throws.muster:2:3: ")
+        .prints("private words (12 times)");
+    assert!(!desk.text("report.html").contains("private words"));
+    desk.run("tournament in/typo.muster idle").ends(1).reports("fewer than two bots");
+}
+
+#[test]
+fn two_entries_with_one_name_are_refused() {
+    let desk = Desk::new();
+    desk.write("other/coin.muster", "");
+    desk.run("tournament coin.muster other").ends(2).reports("coin.muster and other/coin.muster");
+}
+
+#[test]
+fn compare_stops_as_soon_as_it_knows() {
+    let desk = Desk::new();
+    let compare = |bots| desk.json(&format!("compare {bots} --world duel.toml --seed 1"));
+    let better = compare("idle quitter.muster");
+    assert_eq!(
+        (&better["verdict"], &better["pentanomial"]),
+        (&json!("stronger"), &json!([0, 0, 0, 0, 53]))
+    );
+    assert!(better["high"].is_null() && better["llr"].as_f64() > Some(2.944));
+    assert_eq!(compare("quitter.muster idle")["verdict"], "not stronger");
+    assert_eq!(compare("idle quitter.muster --pairs 2")["verdict"], "undecided");
+    assert_eq!(compare("idle coin.muster --jobs 1"), compare("idle coin.muster --jobs 5"));
+}
+
+#[test]
+fn compare_tells_two_versions_of_one_name_apart() {
+    let desk = Desk::new();
+    desk.write("next/quitter.muster", "");
+    desk.run("compare next/quitter.muster quitter.muster --world duel.toml")
+        .ends(0)
+        .prints("quitter (new) is stronger than quitter (old)");
+}
+
+#[test]
+fn a_batch_is_played_only_under_its_own_rules() {
+    let desk = Desk::new();
+    let entry =
+        |name, text| json!({ "name": name, "files": [{ "name": "bot.muster", "text": text }] });
+    let mut batch = json!({
+        "conditions": { "rules_version": muster_runtime::RULES_VERSION, "seed": 1, "world": desk.text("duel.toml") },
+        "jit": "auto",
+        "entries": [entry("a", String::new()), entry("b", desk.text("quitter.muster"))],
+        "fixtures": [{ "round": 0, "bots": ["a", "b"] }],
+    });
+    let played = desk.pipe(batch.to_string(), "batch").ends(0).json();
+    assert_eq!(each(&played["pairs"][0]["games"], "winner"), [1, 2]);
+
+    batch["fixtures"][0]["bots"][1] = json!("c");
+    desk.pipe(batch.to_string(), "batch").ends(2).reports("no bot c");
+    let future = json!({ "conditions": { "rules_version": 900 }, "another": "shape" });
+    desk.pipe(future.to_string(), "batch").ends(2).reports("rules version 900");
+    desk.pipe("{", "batch").ends(2).reports("not a batch");
+}
+
+#[test]
+fn a_cluster_with_no_python_says_so() {
+    let desk = Desk::new();
+    let mut command = desk.command(&format!("{THREE} --cluster tcp://127.0.0.1:1"));
+    Ran::of(command.env("MUSTER_PYTHON", desk.path("absent"))).ends(2).reports("needs Python");
+}

@@ -1,0 +1,67 @@
+//! From source files and `.musterc` files to programs. Internal to Muster: its API may change.
+
+pub mod folder;
+pub mod musterc;
+
+use muster_compiler::{Compilation, Options, STOCK_FOLDER};
+use muster_vm::Program;
+use muster_vm::bytecode::{Bytecode, File};
+
+/// The bots that come with Muster, the weakest first.
+pub const STOCK_BOTS: [&str; 4] = ["idle", "militia", "raider", "admiral"];
+
+/// Gives the text at a path that a script uses, nothing if there is none, or why it is refused.
+pub type Reader<'a> = &'a dyn Fn(&str) -> Result<Option<String>, String>;
+
+/// Compiles a script for the game. `ordering` names a stock one, for a script that has none.
+pub fn compile(name: &str, text: &str, read: Reader, ordering: Option<&str>) -> Compilation {
+    let mut options = Options::new(muster_runtime::vocabulary(), muster_stdlib::script);
+    options.read = read;
+    options.ordering = ordering;
+    muster_compiler::compile(name, text, &options)
+}
+
+/// Compiles what [`own_files`] or [`stock_bot`] gave.
+pub fn compile_files(files: &[File], ordering: Option<&str>) -> Compilation {
+    let (name, text) = files.first().map_or(("", ""), |main| (&main.name, &main.text));
+    let read = |path: &str| Ok(files.iter().find(|it| it.name == path).map(|it| it.text.clone()));
+    compile(name, text, &read, ordering)
+}
+
+/// Compiles files that once compiled. If they no longer do, the error is the drawn report.
+pub fn recompile(files: &[File]) -> Result<Program, String> {
+    let Compilation { bytecode, diagnostics, sources, .. } = compile_files(files, None);
+    let errors = diagnostics.iter().filter(|it| it.is_error());
+    bytecode.map(link).ok_or_else(|| errors.map(|it| it.draw(&sources, false)).collect())
+}
+
+/// Verifies what the compiler has just made.
+pub fn link(bytecode: Bytecode) -> Program {
+    Program::link(bytecode, muster_runtime::vocabulary())
+        .unwrap_or_else(|flaw| panic!("the compiler made bytecode that is not valid: {flaw}"))
+}
+
+pub fn stock_bot(name: &str) -> Option<File> {
+    let name = STOCK_BOTS.into_iter().find(|stock| stock.eq_ignore_ascii_case(name))?;
+    Some(File { name: format!("{name}.muster"), text: muster_stdlib::script(name)?.to_owned() })
+}
+
+/// A main script and all that it uses but the stock scripts, with no trace of their folder.
+pub fn own_files(files: &[File]) -> Vec<File> {
+    let mut files = files.to_vec();
+    forget_folder(&mut files);
+    files.retain(|file| !file.name.starts_with(STOCK_FOLDER));
+    files
+}
+
+/// Only the main script's name holds the folder, as the others are named from there.
+pub fn forget_folder(files: &mut [File]) {
+    if let Some(main) = files.first_mut() {
+        main.name = base_name(&main.name).to_owned();
+    }
+}
+
+/// The same on every platform, as a script's name may have been written on another.
+pub fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}

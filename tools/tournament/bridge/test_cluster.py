@@ -1,0 +1,153 @@
+"""The command at $MUSTER against a real scheduler and workers, all on 127.0.0.1."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+import venv
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+MUSTER = Path(os.environ["MUSTER"])
+BOTS = Path(__file__).resolve().parents[3] / "tests/command/bots"
+LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+TOURNAMENT = ["tournament", "rusher.muster", "coin.muster", "secretive.muster"]
+CONDITIONS = ["--world", "duel.toml", "--seed", "11", "--json"]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder = folder
+        self.processes = []
+        contact = folder / "scheduler.json"
+        self.start("scheduler", "--port", "0", "--scheduler-file", contact)
+        wait_until(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+        self.address = json.loads(contact.read_text())["address"]
+
+    def start(self, *words, path=os.devnull):
+        command = [sys.executable, "-m", "dask", *words, *LOCAL]
+        environment = {**os.environ, "PATH": str(path)}
+        process = subprocess.Popen(
+            command, cwd=self.folder, env=environment, start_new_session=True
+        )
+        self.processes.append(process)
+        return process
+
+    def add_worker(self, path=MUSTER.parent):
+        return self.start("worker", self.address, "--nthreads", "1", "--no-nanny", path=path)
+
+    def close(self):
+        for process in self.processes:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    folder = tmp_path / "cluster"
+    folder.mkdir()
+    cluster = Cluster(folder)
+    yield cluster
+    cluster.close()
+
+
+@pytest.fixture(autouse=True)
+def desk(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(BOTS, tmp_path / "desk"))
+    monkeypatch.setenv("MUSTER_PYTHON", sys.executable)
+    # An organiser's folder holds strangers' files, which the bridge must not import.
+    Path("distributed.py").write_text("raise SystemExit('imported from the current folder')")
+
+
+def muster(*words):
+    return subprocess.run([MUSTER, *words], capture_output=True, text=True, timeout=300)
+
+
+def stored_games():
+    return len(json.loads(muster("games", "s.db", "--json").stdout).get("games", []))
+
+
+def refusal(address):
+    done = muster(*TOURNAMENT, *CONDITIONS, "--cluster", address)
+    assert done.returncode == 2, done.stderr
+    return done.stderr
+
+
+def wrapper(folder, script):
+    """A folder whose `muster` is this shell script."""
+    folder.mkdir()
+    (folder / "muster").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "muster").chmod(0o755)
+    return folder
+
+
+def test_a_worker_killed_in_a_batch_changes_nothing(cluster, tmp_path):
+    # From the moment that `hold` exists, this worker's next batch waits to be killed.
+    hold, held = tmp_path / "hold", tmp_path / "held"
+    script = f'[ -e "{hold}" ] && : > "{held}" && /bin/sleep 600; exec "{MUSTER}" "$@"'
+    doomed = cluster.add_worker(wrapper(tmp_path / "bin", script))
+    cluster.add_worker()
+    with Client(cluster.address) as client:
+        client.wait_for_workers(2, timeout=120)
+    call = [*TOURNAMENT, *CONDITIONS, "--pairs", "150"]
+    remote = [MUSTER, *call, "--cluster", cluster.address, "--store", "s.db"]
+    with subprocess.Popen(remote, stdout=subprocess.PIPE, text=True) as running:
+        try:
+            wait_until(lambda: stored_games() > 0)
+            hold.touch()
+            wait_until(held.exists)
+            assert running.poll() is None and stored_games() < 900
+            os.killpg(doomed.pid, signal.SIGKILL)
+            output, _ = running.communicate(timeout=300)
+        finally:
+            running.kill()
+    assert running.returncode == 0
+    assert json.loads(output) == json.loads(muster(*call).stdout)
+    assert stored_games() == 900
+
+
+def test_compare_stops_early_and_leaves_the_cluster_idle(cluster):
+    cluster.add_worker()
+    call = ["compare", "idle", "quitter.muster", *CONDITIONS, "--pairs", "1000000"]
+    remote = muster(*call, "--cluster", cluster.address)
+    assert json.loads(remote.stdout) == json.loads(muster(*call).stdout)
+    with Client(cluster.address) as client:
+        wait_until(lambda: not any(client.processing().values()))
+
+
+def test_a_worker_without_muster_is_reported(cluster):
+    cluster.add_worker(os.devnull)
+    assert "no `muster` on its PATH" in refusal(cluster.address)
+
+
+def test_a_worker_with_other_rules_is_reported(cluster, tmp_path):
+    script = f'/bin/sed \'s/"rules_version":/&90/\' | "{MUSTER}" batch'
+    cluster.add_worker(wrapper(tmp_path / "bin", script))
+    assert "rules version 90" in refusal(cluster.address)
+
+
+def test_a_missing_scheduler_is_reported():
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        assert f"no Dask scheduler answers at {address}" in refusal(address)
+
+
+def test_a_python_without_dask_is_reported(cluster, tmp_path, monkeypatch):
+    venv.create(tmp_path / "bare", symlinks=True)
+    monkeypatch.setenv("MUSTER_PYTHON", str(tmp_path / "bare/bin/python"))
+    assert "needs Dask" in refusal(cluster.address)

@@ -1,0 +1,81 @@
+//! Tables of numbers that change from day to day, kept as their differences.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+/// The rows that are not all zeros, by number.
+pub(crate) type Rows<const WIDTH: usize> = BTreeMap<u32, [i32; WIDTH]>;
+
+/// One day's changes to a column: the gaps between the rows that changed, and what each gained.
+///
+/// Most pieces move by one cell and renumber together, so these repeat, and deflate well.
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Change(Vec<u32>, Vec<i32>);
+
+pub(crate) struct Table<const WIDTH: usize> {
+    names: [&'static str; WIDTH],
+    rows: Rows<WIDTH>,
+    history: [Vec<Change>; WIDTH],
+}
+
+impl<const WIDTH: usize> Table<WIDTH> {
+    pub fn new(names: [&'static str; WIDTH]) -> Self {
+        Self { names, rows: Rows::new(), history: names.map(|_| Vec::new()) }
+    }
+
+    pub fn add_day(&mut self, rows: Rows<WIDTH>) {
+        let mut differences = std::mem::take(&mut self.rows);
+        differences.values_mut().flatten().for_each(|cell| *cell = -*cell);
+        for (&number, row) in &rows {
+            let difference = differences.entry(number).or_insert([0; WIDTH]);
+            difference.iter_mut().zip(row).for_each(|(difference, cell)| *difference += cell);
+        }
+        for (column, history) in self.history.iter_mut().enumerate() {
+            let (mut change, mut previous) = (Change::default(), 0);
+            for (&number, row) in differences.iter().filter(|(_, row)| row[column] != 0) {
+                change.0.push(number - std::mem::replace(&mut previous, number));
+                change.1.push(row[column]);
+            }
+            history.push(change);
+        }
+        self.rows = rows;
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = (&'static str, &[Change])> {
+        self.names.into_iter().zip(self.history.iter().map(Vec::as_slice))
+    }
+}
+
+/// Numbers texts in the order in which they are first met. The empty text is 0.
+pub(crate) struct Texts(HashMap<String, u32>);
+
+impl Texts {
+    pub fn new() -> Self {
+        Self(HashMap::from([(String::new(), 0)]))
+    }
+
+    pub fn number(&mut self, text: &str) -> u32 {
+        let next = self.0.len() as u32;
+        self.0.get(text).copied().unwrap_or_else(|| {
+            self.0.insert(text.to_owned(), next);
+            next
+        })
+    }
+
+    pub fn in_order(&self) -> Vec<&str> {
+        let mut texts = vec![""; self.0.len()];
+        self.0.iter().for_each(|(text, &number)| texts[number as usize] = text);
+        texts
+    }
+}
+
+#[test]
+fn rows_that_come_change_and_go_are_all_differences() {
+    let mut table = Table::new(["at", "hits"]);
+    table.add_day(Rows::from([(2, [10, 3]), (5, [20, 1])]));
+    table.add_day(Rows::from([(2, [11, 3]), (6, [30, 0])]));
+    let [(_, at), (_, hits)] = table.columns().collect::<Vec<_>>()[..] else { panic!() };
+    assert_eq!(at, [Change(vec![2, 3], vec![10, 20]), Change(vec![2, 3, 1], vec![1, -20, 30])]);
+    assert_eq!(hits, [Change(vec![2, 3], vec![3, 1]), Change(vec![5], vec![-1])]);
+}
