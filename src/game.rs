@@ -102,7 +102,8 @@ impl Game {
 
     /// Whether a cell is land. The top left is (1, 1), and nothing off the map is land.
     pub fn is_land(&self, (x, y): (i32, i32)) -> bool {
-        self.land.contains(Point::new(x, y))
+        let cell = Point::new(x, y);
+        self.land.size().contains(cell) && self.land.contains(cell)
     }
 
     /// Every city, and then every piece.

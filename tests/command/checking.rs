@@ -21,8 +21,8 @@ fn every_mistake_in_a_folder_is_reported_once() {
 #[test]
 fn a_used_file_is_checked_as_a_part_of_its_script() {
     let desk = Desk::new();
-    desk.write("bot/main.muster", "use \"lib/a\"\non main\n  first\nend main\n");
-    desk.write("bot/lib/a.muster", "use \"lib/b\"\non first\n  second\nend first\n");
+    desk.write("bot/main.muster", "use \"lib/a\"\nuse \"lib/b\"\non main\n  first\nend main\n");
+    desk.write("bot/lib/a.muster", "on first\n  second\nend first\n");
     desk.write("bot/lib/b.muster", "on second\n  put 2\nend second\n");
     desk.run("check bot").ends(0).prints("no mistakes in 3 files");
 }
