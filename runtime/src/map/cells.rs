@@ -233,7 +233,7 @@ impl Cells {
 
 /// One word of a set widened by a step in every direction. Bits in the padding may be set.
 #[inline]
-pub fn spread_word(words: &[u64], index: usize, stride: usize) -> u64 {
+fn spread_word(words: &[u64], index: usize, stride: usize) -> u64 {
     let column = |at: usize| words[at - stride] | words[at] | words[at + stride];
     spread_sideways(column(index - 1), column(index), column(index + 1))
 }

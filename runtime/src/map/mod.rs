@@ -3,7 +3,7 @@
 mod cells;
 mod point;
 
-pub use cells::{Cells, Size, Table, spread_sideways, spread_word};
+pub use cells::{Cells, Size, Table, spread_sideways};
 pub use point::{DIRECTIONS, Point};
 
 use crate::ids::RegionId;

@@ -267,7 +267,7 @@ impl Chart {
         self.search.route(&self.open, from, goal, arrival)
     }
 
-    /// The fewest steps that take a piece onto or beside any of `targets`, and those that are so near.
+    /// The fewest steps to any of `targets` that a piece can get next to, and those that are so near.
     pub fn nearest(
         &mut self,
         domain: Domain,

@@ -89,7 +89,10 @@ impl Player {
         }
         Ok(match (&origin.spot, origin.domain) {
             _ if cells.is_empty() => None,
-            (&Spot::Point(from), Some(domain)) => self.goal_in(domain, from, &Spot::Area(cells)),
+            (&Spot::Point(from), Some(domain)) => self
+                .chart
+                .nearest(domain, from, cells)
+                .and_then(|(_, nearest)| nearest.first().copied()),
             (from, _) => Some(self.gap(account, from, &Spot::Area(cells))?.1),
         })
     }

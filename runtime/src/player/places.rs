@@ -131,13 +131,15 @@ impl Player {
         Ok(cells)
     }
 
-    /// The cell that a piece makes for when it is sent to a spot: of a region, the nearest by route.
+    /// The cell that a piece makes for when it is sent to a spot: of a region, the nearest by route,
+    /// and of those one that is free.
     pub fn goal_in(&mut self, domain: Domain, from: Point, spot: &Spot) -> Option<Point> {
         match spot {
             Spot::Point(point) => Some(*point),
             Spot::Area(_) if !self.chart.size().contains(from) => None,
             Spot::Area(cells) => {
-                self.chart.nearest(domain, from, cells.clone())?.1.first().copied()
+                let (_, nearest) = self.chart.nearest(domain, from, cells.clone())?;
+                nearest.into_iter().min_by_key(|&cell| self.chart.blocked().contains(cell))
             }
         }
     }

@@ -6,7 +6,7 @@ mod tests;
 
 use std::ops::Range;
 
-use crate::map::{Cells, Point, Size, spread_sideways, spread_word};
+use crate::map::{Cells, Point, Size, spread_sideways};
 
 /// Where a route ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,45 +131,34 @@ impl Search {
     }
 
     /// The fewest steps to any of `targets`, and all that are that near, in reading order.
-    /// A target that is not open is reached from beside it.
+    /// Only the cells on the way need be open.
     pub fn nearest(
         &mut self,
         open: &Cells,
         from: Point,
         targets: &Cells,
     ) -> Option<(u32, Vec<Point>)> {
+        if targets.contains(from) {
+            return Some((0, vec![from]));
+        }
         self.begin(open, [from]);
         loop {
             let window = self.join_rows()?;
-            if self.touches(window.clone(), targets) {
-                let found = self.targets_at_ring(open, targets);
-                if !found.is_empty() {
-                    return Some((self.rings, found));
-                }
+            if self.touched(window.clone(), targets).fold(0, |all, word| all | word) != 0 {
+                let words = window.clone().zip(self.touched(window, targets));
+                let found = words.flat_map(|(index, word)| self.size.points_in_word(index, word));
+                return Some((self.rings + 1, found.collect()));
             }
             self.widen(window);
         }
     }
 
-    /// Whether the ring is on or beside any of some cells.
-    fn touches(&self, window: Range<usize>, cells: &Cells) -> bool {
+    /// Word by word, those of some cells that the ring is next to.
+    fn touched(&self, window: Range<usize>, cells: &Cells) -> impl Iterator<Item = u64> {
         let (columns, cells) = (&self.columns[..window.len() + 2], &cells.words()[window]);
-        let touched = |index: usize| {
+        (0..cells.len()).map(move |index| {
             spread_sideways(columns[index], columns[index + 1], columns[index + 2]) & cells[index]
-        };
-        (0..cells.len()).fold(0, |all, index| all | touched(index)) != 0
-    }
-
-    fn targets_at_ring(&self, open: &Cells, targets: &Cells) -> Vec<Point> {
-        let ring = self.ring.words();
-        let mut found = Vec::new();
-        for index in self.wider_window().filter(|&index| targets.words()[index] != 0) {
-            let beside = spread_word(ring, index, self.size.stride()) & !open.words()[index];
-            found.extend(
-                self.size.points_in_word(index, (ring[index] | beside) & targets.words()[index]),
-            );
-        }
-        found
+        })
     }
 
     fn begin(&mut self, open: &Cells, sources: impl IntoIterator<Item = Point>) {

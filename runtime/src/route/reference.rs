@@ -33,14 +33,16 @@ pub fn route(open: &Cells, from: Point, goal: Point, arrival: Arrival) -> Option
 
 /// The same answer as `Search::nearest`.
 pub fn nearest(open: &Cells, from: Point, targets: &Cells) -> Option<(u32, Vec<Point>)> {
+    if targets.contains(from) {
+        return Some((0, vec![from]));
+    }
     let mut steps = Table::filled(open.size(), UNREACHED);
     steps[from] = 0;
     let mut queue = VecDeque::from([from]);
     let (mut fewest, mut found) = (UNREACHED, Vec::new());
-    while let Some(at) = queue.pop_front().filter(|&at| steps[at] <= fewest) {
-        let closed = at.around().into_iter().filter(|&next| !open.contains(next));
-        for target in closed.chain([at]).filter(|&next| targets.contains(next)) {
-            fewest = steps[at];
+    while let Some(at) = queue.pop_front().filter(|&at| steps[at] < fewest) {
+        for target in at.around().into_iter().filter(|&next| targets.contains(next)) {
+            fewest = steps[at] + 1;
             found.push(target);
         }
         visit(at, |next| open.contains(next), &mut steps, &mut queue);
