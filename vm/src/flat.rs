@@ -22,7 +22,6 @@ impl<T> Flat<T> {
     pub(crate) const OFFSETS: Offsets = Offsets {
         start: std::mem::offset_of!(Self, start) as i32,
         used: std::mem::offset_of!(Self, used) as i32,
-        room: std::mem::offset_of!(Self, room) as i32,
     };
 
     /// Lends the items out as a `Vec`.
@@ -62,10 +61,10 @@ impl<T> Flat<T> {
 }
 
 #[cfg(feature = "jit")]
+#[derive(Clone, Copy)]
 pub(crate) struct Offsets {
     pub start: i32,
     pub used: i32,
-    pub room: i32,
 }
 
 impl<T> From<Vec<T>> for Flat<T> {

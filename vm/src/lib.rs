@@ -6,6 +6,9 @@ pub mod bytecode;
 mod fault;
 mod flat;
 mod host;
+mod interpreter;
+#[cfg(feature = "jit")]
+mod jit;
 pub mod limits;
 mod machine;
 mod operations;

@@ -131,6 +131,12 @@ impl std::ops::IndexMut<Handle> for View {
 impl Roster {
     #[inline]
     pub fn members(&self, container: Handle, category: Category) -> Option<&[Handle]> {
+        self.members_at(container, category.index())
+    }
+
+    /// As [`Self::members`], by [`Category::index`].
+    #[inline]
+    pub(crate) fn members_at(&self, container: Handle, category: usize) -> Option<&[Handle]> {
         Some(&self.lists[self.find(container, category)?])
     }
 
@@ -141,14 +147,14 @@ impl Roster {
         container: Handle,
         category: Category,
     ) -> Option<&mut Flat<Handle>> {
-        let list = self.find(container, category)?;
+        let list = self.find(container, category.index())?;
         Some(&mut self.lists[list])
     }
 
     /// Makes the list present and empty, for the caller to fill.
     pub fn build(&mut self, container: Handle, category: Category) -> &mut Flat<Handle> {
         let list =
-            self.find(container, category).unwrap_or_else(|| self.enter(container, category));
+            self.find(container, category.index()).unwrap_or_else(|| self.enter(container, category));
         self.lists[list].edit(Vec::clear);
         &mut self.lists[list]
     }
@@ -167,9 +173,9 @@ impl Roster {
     }
 
     #[inline]
-    fn find(&self, container: Handle, category: Category) -> Option<usize> {
+    fn find(&self, container: Handle, category: usize) -> Option<usize> {
         let block = *self.containers.get(container.index()).filter(|&&block| block != 0)?;
-        Some(self.blocks[block as usize + category.index()] as usize).filter(|&list| list != 0)
+        Some(self.blocks[block as usize + category] as usize).filter(|&list| list != 0)
     }
 
     fn enter(&mut self, container: Handle, category: Category) -> usize {

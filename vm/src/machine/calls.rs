@@ -83,14 +83,14 @@ impl Machine {
     }
 
     /// Leaves the top frame. Gives the value back if that was the frame at `floor`.
-    pub(super) fn leave(&mut self, floor: usize, value: Value) -> Outcome<Option<Value>> {
+    pub(crate) fn leave(&mut self, floor: usize, value: Value) -> Outcome<Option<Value>> {
         self.release_owned(self.frames[self.top]);
         self.top -= 1;
         if self.top < floor {
             return Ok(Some(value));
         }
         self.finish_call(self.frames[self.top], value)?;
-        self.frames[self.top].position += 1;
+        self.advance();
         Ok(None)
     }
 
@@ -151,7 +151,7 @@ fn open(routine: &Routine, base: *mut Value, below: Level) -> Outcome<Frame> {
     Ok(Frame {
         routine,
         base,
-        position: 0,
+        at: routine.code.as_ptr(),
         level: below.deeper(routine.step).ok_or_else(too_deep)?,
     })
 }

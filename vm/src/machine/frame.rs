@@ -4,6 +4,7 @@
 use super::routine::Routine;
 use crate::Value;
 use crate::bytecode::{Op, Register, Source};
+use crate::interpreter::instruction::Instruction;
 use crate::limits::DEPTH;
 
 /// Frames in one chain, with those of generated handlers, which do not count towards [`DEPTH`].
@@ -41,8 +42,8 @@ pub(crate) struct Frame {
     pub(crate) routine: *const Routine,
     /// The first register. The next frame's registers follow this one's.
     pub(crate) base: *mut Value,
-    /// The opcode that is running, which in a caller is the call.
-    pub(crate) position: u32,
+    /// The instruction that is running, which in a caller is the call.
+    pub(crate) at: *const Instruction,
     pub(crate) level: Level,
 }
 
@@ -56,7 +57,18 @@ impl Frame {
 
     #[inline]
     pub(crate) fn op<'a>(self) -> &'a Op {
-        &self.routine().handler().code[self.position as usize]
+        &self.routine().handler().code[self.position()]
+    }
+
+    #[inline]
+    pub(crate) fn position(self) -> usize {
+        // SAFETY: it points into the routine's code.
+        unsafe { (*self.at).position as usize }
+    }
+
+    #[inline]
+    pub(crate) fn go_to(&mut self, position: usize) {
+        self.at = &self.routine().code[position];
     }
 
     /// Where a callee's registers start.

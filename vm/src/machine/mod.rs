@@ -20,6 +20,7 @@ use self::routine::Tier;
 pub(crate) use self::routine::Tiers;
 use self::stack::Stack;
 use crate::bytecode::{HandlerId, Op};
+use crate::interpreter::translation::FIXED_STATICS;
 use crate::{
     Account, Context, Failure, Fault, Flat, Host, Memory, Outcome, Program, Random, Value, View,
 };
@@ -59,11 +60,19 @@ pub struct Machine {
     pub(crate) statics: *mut Value,
     /// The host's view, fetched again whenever the host has run. It is null between calls.
     pub(crate) view: *const View,
+    #[cfg(feature = "jit")]
+    pub(crate) session: crate::jit::Session,
     host: Option<NonNull<dyn Host>>,
     /// By [`Level::frames`]. Native code fills in its own only when it is unwound.
     pub(crate) frames: Box<[Frame]>,
     /// The place of the running frame.
     pub(crate) top: usize,
+    /// The frame whose return the interpreter's loop must not handle itself.
+    pub(crate) floor: usize,
+    /// Ops to interpret before the JIT looks at what is running.
+    pub(crate) until_sample: i64,
+    /// An error on its way out of code that has no room to return one.
+    pub(crate) fault: Option<Fault>,
     /// The outermost frame of each call that is paused.
     paused: Vec<usize>,
     /// The errors that `finally` blocks are holding.
@@ -81,15 +90,16 @@ pub struct Machine {
 impl Machine {
     pub fn new(program: &Program, engine: Engine, memory: usize, random: Random) -> Self {
         let linked = &*program.0;
-        let constants = linked.constants().expect("linking has built these constants once");
+        let mut constants = linked.constants().expect("linking has built these constants once");
+        constants.extend(FIXED_STATICS.map(Value::from));
         let globals = linked.bytecode.globals.len();
         let widest =
             linked.bytecode.handlers.iter().map(|handler| usize::from(handler.registers)).max();
-        let stack = Stack::new(globals + constants.len() + (FRAMES + 1) * widest.unwrap_or(0));
+        let stack = Stack::new(globals + constants.len() + (FRAMES + 1) * widest.unwrap_or(0) + 1);
         let ground = Frame {
             routine: std::ptr::null(),
             base: stack.slot(globals + constants.len()),
-            position: 0,
+            at: std::ptr::null(),
             level: Level::GROUND,
         };
         for (position, constant) in constants.into_iter().enumerate() {
@@ -100,9 +110,14 @@ impl Machine {
             account: Account::new(Memory::with_shapes(memory, linked.shapes.clone()), random),
             statics: stack.slot(0),
             view: std::ptr::null(),
+            #[cfg(feature = "jit")]
+            session: Default::default(),
             host: None,
             frames: vec![ground; FRAMES + 1].into(),
             top: 0,
+            floor: 0,
+            until_sample: 0,
+            fault: None,
             paused: Vec::new(),
             held: Vec::new(),
             scratch: Flat::default(),
@@ -157,7 +172,7 @@ impl Machine {
             let answered = answer.map(|answer| {
                 if let Op::Pause { to, .. } = frame.op() {
                     machine.operands(frame.base).replace(to.0, answer);
-                    machine.frames[machine.top].position += 1;
+                    machine.advance();
                 }
             });
             machine.drive(floor, answered)
@@ -171,6 +186,8 @@ impl Machine {
             std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(host.into())
         });
         self.ask(|_, _| ());
+        #[cfg(feature = "jit")]
+        self.session.begin_call();
         let result = run(self);
         (self.host, self.view, self.account.options) = (None, std::ptr::null(), Default::default());
         result
@@ -203,7 +220,7 @@ impl Machine {
 
     /// Runs until the frame at `floor` returns, whose lent parameters are then left in place.
     pub(crate) fn run(&mut self, floor: usize) -> Result<Value, Stop> {
-        self.run_stepping(floor)
+        if self.profile.is_some() { self.run_stepping(floor) } else { self.interpret(floor) }
     }
 
     /// Lets the host work with the account.

@@ -267,6 +267,7 @@ impl Machine {
             }
             _ => text,
         };
+        self.account.options = Default::default();
         if let Some(first) = handler.options {
             operands.replace(Register(first.0 + setting as u16), kept);
         }

@@ -20,7 +20,7 @@ pub(super) struct Tally(Vec<Vec<u64>>);
 
 impl Tally {
     pub(super) fn add(&mut self, frame: Frame, ops: i64) {
-        self.0[frame.routine().id.index()][frame.position as usize] += ops as u64;
+        self.0[frame.routine().id.index()][frame.position()] += ops as u64;
     }
 }
 

@@ -5,7 +5,7 @@ use super::Machine;
 use super::frame::Operands;
 use crate::bytecode::{Filter, Op, Position, Selector, Source, WordId};
 use crate::value::SCALE;
-use crate::{FaultKind, Form, Handle, Outcome, Query, Reference, Value, When};
+use crate::{Fault, FaultKind, Form, Handle, Outcome, Query, Reference, Value, When};
 
 impl Machine {
     pub(super) fn resolve(&mut self, operands: Operands, op: &Op) -> Outcome<()> {
@@ -72,7 +72,10 @@ impl Machine {
     }
 
     fn find(&mut self, reference: Reference<'_>, optional: bool) -> Outcome<Value> {
-        self.ask(|host, account| host.find(account, reference, optional)).map(Value::from)
+        match self.ask(|host, account| host.find(account, reference, optional))? {
+            None if !optional => Err(Fault::new(FaultKind::NotFound, "there is no such object")),
+            found => Ok(found.into()),
+        }
     }
 
     fn by_sequence(

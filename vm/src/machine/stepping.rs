@@ -31,7 +31,7 @@ impl Machine {
                 false
             }
             Op::Checkpoint { ops } => {
-                self.account.charge_untested(price(handler, frame.position as usize, *ops));
+                self.account.charge_untested(price(handler, frame.position(), *ops));
                 self.test_budget()?;
                 false
             }
@@ -52,8 +52,34 @@ impl Machine {
             _ => self.perform(handler, frame.base, op)?,
         };
         let target = if jumps { op.target() } else { None };
-        self.frames[self.top].position = target.map_or(frame.position + 1, |target| target.0);
+        self.frames[self.top].go_to(target.map_or(frame.position() + 1, |target| target.index()));
         Ok(None)
+    }
+
+    pub(super) fn advance(&mut self) {
+        let frame = &mut self.frames[self.top];
+        frame.go_to(frame.position() + 1);
+    }
+
+    #[cfg(not(feature = "jit"))]
+    pub(crate) fn step_adaptively(&mut self, floor: usize) -> Result<Option<Value>, Stop> {
+        self.until_sample = i64::MAX / 2;
+        self.step(floor)
+    }
+
+    /// Lends the interpreter as much of the budget as it may spend before it is next sampled.
+    #[inline]
+    pub(crate) fn take_fuel(&mut self) -> i64 {
+        let fuel = self.account.remaining.min(self.until_sample);
+        self.account.remaining -= fuel;
+        self.until_sample -= fuel;
+        fuel
+    }
+
+    #[inline]
+    pub(crate) fn return_fuel(&mut self, fuel: i64) {
+        self.account.remaining += fuel;
+        self.until_sample += fuel;
     }
 
     fn test_budget(&self) -> crate::Outcome<()> {

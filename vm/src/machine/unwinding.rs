@@ -103,7 +103,7 @@ impl Machine {
         let frames = &self.frames[floor.min(self.top).max(1)..self.top + 1];
         let site = |frame: &Frame| CallSite {
             handler: frame.routine().id,
-            span: frame.routine().handler().spans[frame.position as usize],
+            span: frame.routine().handler().spans[frame.position()],
         };
         let written: Vec<_> = frames
             .iter()
@@ -120,7 +120,7 @@ impl Machine {
             return None;
         }
         self.account.charge_untested(catches.len() as u32 / 8);
-        let covers = |catch: &&Catch| (catch.start.0..catch.end.0).contains(&frame.position);
+        let covers = |catch: &&Catch| (catch.start.index()..catch.end.index()).contains(&frame.position());
         catches
             .iter()
             .filter(covers)
@@ -162,7 +162,7 @@ impl Machine {
                 calls,
             });
         }
-        self.frames[self.top].position = catch.target.0;
+        self.frames[self.top].go_to(catch.target.index());
         Ok(())
     }
 

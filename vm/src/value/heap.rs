@@ -69,6 +69,14 @@ impl Value {
         Self { bits: Plain::new(tag, address as u64), thread: PhantomData }
     }
 
+    /// # Safety
+    /// These are the bits of a value, and the result is dropped only if it has a count of its own.
+    #[cfg(feature = "jit")]
+    #[inline]
+    pub(crate) unsafe fn from_bits(head: u64, body: u64) -> Self {
+        Self { bits: Plain { head, body }, thread: PhantomData }
+    }
+
     fn allocate<T>(tag: u8, memory: &Memory, content: T) -> Self {
         Self::adopt(tag, Box::new(Counted { count: 1.into(), ledger: memory.pointer(), content }))
     }

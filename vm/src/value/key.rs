@@ -33,13 +33,14 @@ impl Key {
         }
     }
 
-    /// The key, if the value is already one and is not on the heap.
+    /// The key, if it is quick to find and is not on the heap.
     #[inline]
     pub(crate) fn simple(value: &Value) -> Option<Self> {
         match value.tag() {
             tag::INTEGER | tag::POINT | tag::OBJECT | tag::EMPTY => {
                 Some(Self::stored(&value.bits.into()))
             }
+            tag::FLOAT => Value::from(f64::from_bits(value.body())).as_scaled().map(|scaled| Self::stored(&Plain::scaled(scaled).into())),
             tag::SHORT if !is_numeric(value.bits) => Some(Self::stored(&value.bits.into())),
             _ => None,
         }
@@ -123,7 +124,7 @@ fn hash_long(long: &str) -> u64 {
 }
 
 #[inline]
-pub(super) fn is_ascii(short: Plain) -> bool {
+pub(crate) fn is_ascii(short: Plain) -> bool {
     (short.head | short.body) & HIGH_BITS == 0
 }
 

@@ -86,8 +86,7 @@ impl Value {
     pub(crate) fn element_mut(&mut self, key: Key, account: &mut Account) -> Outcome<&mut Value> {
         let array = self.subscripted()?;
         let found = array.find(&key);
-        let continues_list = (self.is_empty() || self.tag() == tag::LIST)
-            && key.value.as_scaled() == Some((array.len() as i64 + 1) << SCALE);
+        let continues_list = (self.is_empty() || self.tag() == tag::LIST) && array.is_next(&key);
         if self.is_empty() && continues_list {
             *self = Value::new_items(&account.memory, None, 1, |_| Value::EMPTY)?;
             return Ok(self.unshared_at(0));
@@ -159,8 +158,20 @@ impl Value {
 
     /// The element at a key, if it can be changed with no copying, growing or charge.
     #[inline]
-    pub(crate) fn ready_mut(&mut self, key: &Key) -> Option<&mut Value> {
-        let position = Array::of(self).find(key).filter(|_| !self.is_shared())?;
+    pub(crate) fn ready_mut(&mut self, key: &Value) -> Option<&mut Value> {
+        let position = self.as_array()?.find(&Key::simple(key)?).filter(|_| !self.is_shared())?;
+        Some(self.unshared_at(position))
+    }
+
+    /// As [`Self::ready_mut`], but adding the key if the array has a place for it and memory allows.
+    #[inline]
+    pub(crate) fn ready_or_added_mut(&mut self, key: &Value) -> Option<&mut Value> {
+        let (array, key) = (self.as_array().filter(|_| !self.is_shared())?, Key::simple(key)?);
+        let position = match array.find(&key) {
+            Some(position) => position,
+            None if self.table().is_some() || (self.list().is_some() && array.is_next(&key)) => self.push(key).ok()?,
+            None => return None,
+        };
         Some(self.unshared_at(position))
     }
 
@@ -249,6 +260,12 @@ impl Value {
 }
 
 impl Array<'_> {
+    /// Whether the key is the one after the last of a list this long.
+    #[inline]
+    pub(crate) fn is_next(self, key: &Key) -> bool {
+        key.value.as_scaled() == Some((self.len() as i64 + 1) << SCALE)
+    }
+
     fn to_table(self, memory: &Memory) -> Outcome<Value> {
         Value::new_table(memory, self.len(), || {
             let mut table = Table::default();

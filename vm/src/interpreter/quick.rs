@@ -1,0 +1,210 @@
+//! The cases of operations that cannot fail and charge nothing. Each gives `None`, having changed
+//! nothing, where the full operation is needed.
+
+use crate::bytecode::{Binary, Comparison, Unary};
+use crate::value::key::{self, Key};
+use crate::value::{SCALE, tag};
+use crate::{Handle, Plain, Point, Value, View};
+
+/// Both as scaled integers, where `empty` is 0.
+#[inline(always)]
+pub(crate) fn integers(left: &Value, right: &Value) -> Option<(i64, i64)> {
+    (left.tag() | right.tag() <= tag::INTEGER).then_some((left.body() as i64, right.body() as i64))
+}
+
+/// A number or `empty`.
+#[inline(always)]
+pub(crate) fn float(value: &Value) -> Option<f64> {
+    match value.tag() {
+        tag::FLOAT => Some(f64::from_bits(value.body())),
+        tag::EMPTY | tag::INTEGER => Some((value.body() as i64 >> SCALE) as f64),
+        _ => None,
+    }
+}
+
+/// Adds or subtracts.
+#[inline(always)]
+pub(crate) fn sum<const ADDS: bool>(left: &Value, right: &Value) -> Option<Plain> {
+    if let Some((left, right)) = integers(left, right) {
+        return if ADDS { left.checked_add(right) } else { left.checked_sub(right) }.map(Plain::scaled);
+    }
+    if let Some((left, right)) = float(left).zip(float(right)) {
+        return Some(Plain::float(if ADDS { left + right } else { left - right }));
+    }
+    let (left, right, combine) = (left.as_point()?, right.as_point()?, if ADDS { i32::checked_add } else { i32::checked_sub });
+    Some(Point { x: combine(left.x, right.x)?, y: combine(left.y, right.y)? }.into())
+}
+
+#[inline(always)]
+pub(crate) fn product(left: &Value, right: &Value) -> Option<Plain> {
+    match integers(left, right) {
+        Some((left, right)) => (left >> SCALE).checked_mul(right).map(Plain::scaled),
+        None => Some(Plain::float(float(left)? * float(right)?)),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn quotient(left: &Value, right: &Value) -> Option<Plain> {
+    let (left, right) = (float(left)?, float(right)?);
+    (right != 0.0).then(|| Plain::float(left / right))
+}
+
+#[inline(always)]
+pub(crate) fn remainder(left: &Value, right: &Value) -> Option<Plain> {
+    let (left, right) = wholes(left, right)?;
+    left.checked_rem(right).map(Plain::scaled)
+}
+
+#[inline(always)]
+fn wholes(left: &Value, right: &Value) -> Option<(i64, i64)> {
+    integers(left, right).or_else(|| Some((whole(left)?, whole(right)?)))
+}
+
+/// A whole number as a scaled integer, however it is stored.
+#[inline(always)]
+fn whole(value: &Value) -> Option<i64> {
+    value.as_scaled().or_else(|| Value::from(float(value)?).as_scaled())
+}
+
+#[inline(always)]
+pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Option<Plain> {
+    match operator {
+        Binary::Div => wholes(left, right).and_then(|(left, right)| left.checked_div(right)).map(Plain::from),
+        Binary::Min | Binary::Max => {
+            let (first, second) = (float(left)?, float(right)?);
+            let takes_first = first.partial_cmp(&second)?.is_lt() == (operator == Binary::Min);
+            let chosen = if takes_first { left } else { right };
+            if chosen.is_empty() { Some(0.into()) } else { chosen.as_plain() }
+        }
+        Binary::Power => float(left).filter(|_| right.as_scaled() == Some(2 << SCALE)).map(|base| Plain::from(base * base)),
+        Binary::Point => {
+            let (x, y) = wholes(left, right)?;
+            Some(Point { x: (x >> SCALE).try_into().ok()?, y: (y >> SCALE).try_into().ok()? }.into())
+        }
+        Binary::Character => {
+            let text = right.as_text().filter(|_| right.is_ascii())?;
+            let byte = *text.as_bytes().get(((left.as_scaled()? >> SCALE) - 1) as usize)?;
+            Some(Plain::packed(byte.into(), 1))
+        }
+        Binary::IsKey => Some(right.as_array()?.find(&Key::simple(left)?).is_some().into()),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub(crate) fn unary(operator: Unary, operand: &Value) -> Option<Plain> {
+    let rounded = |round: fn(f64) -> f64| operand.as_scaled().map(Plain::scaled).or_else(|| Some(round(float(operand)?).into()));
+    match operator {
+        Unary::Number => rounded(|number| number),
+        Unary::Negate => sum::<false>(&Value::EMPTY, operand),
+        Unary::Abs => match operand.as_scaled() {
+            Some(scaled) => scaled.checked_abs().map(Plain::scaled),
+            None => Some(Plain::float(float(operand)?.abs())),
+        },
+        Unary::Floor => rounded(floor),
+        Unary::Ceiling => rounded(|number| -floor(-number)),
+        Unary::Trunc => rounded(f64::trunc),
+        Unary::Round => rounded(f64::round_ties_even),
+        Unary::Sqrt => float(operand).filter(|&number| number >= 0.0).map(|number| Plain::float(number.sqrt())),
+        Unary::Not => condition(operand).map(|holds| (!holds).into()),
+        Unary::Condition => condition(operand).map(Plain::from),
+        Unary::X => operand.as_point().map(|point| point.x.into()),
+        Unary::Y => operand.as_point().map(|point| point.y.into()),
+        Unary::Length => operand.as_text().filter(|_| operand.is_ascii()).map(|text| text.len().into()),
+        Unary::Count => operand.as_array().map(|array| array.len().into()),
+        Unary::Step | Unary::FirstElement | Unary::LastElement | Unary::Exists => None,
+    }
+}
+
+/// Without SSE 4.1, which a portable build cannot assume, `f64::floor` is a call to the C library.
+#[inline(always)]
+fn floor(number: f64) -> f64 {
+    if number.abs() < 1e15 {
+        let toward_zero = number as i64 as f64;
+        if toward_zero > number { toward_zero - 1.0 } else { toward_zero }
+    } else {
+        number.floor()
+    }
+}
+
+#[inline(always)]
+pub(crate) fn condition(value: &Value) -> Option<bool> {
+    matches!(value.tag(), tag::BOOLEAN | tag::EMPTY).then_some(value.body() != 0)
+}
+
+#[inline(always)]
+pub(crate) fn less<const OR_EQUAL: bool>(left: &Value, right: &Value) -> Option<bool> {
+    if let Some((left, right)) = integers(left, right) {
+        return Some(if OR_EQUAL { left <= right } else { left < right });
+    }
+    let (left, right) = (float(left)?, float(right)?);
+    Some(if OR_EQUAL { left <= right } else { left < right })
+}
+
+#[inline(always)]
+pub(crate) fn equal(left: &Value, right: &Value) -> Option<bool> {
+    if left.tag() | right.tag() <= tag::INTEGER {
+        return Some(left.head() == right.head() && left.body() == right.body());
+    }
+    equal_otherwise(left, right)
+}
+
+#[inline]
+fn equal_otherwise(left: &Value, right: &Value) -> Option<bool> {
+    let same = left.head() == right.head() && left.body() == right.body();
+    match (left.tag(), right.tag()) {
+        (tag::EMPTY, _) | (_, tag::EMPTY) => Some(false),
+        (tag::INTEGER | tag::FLOAT, tag::INTEGER | tag::FLOAT) => Some(float(left) == float(right)),
+        (..tag::SHORT, ..tag::SHORT) => Some(same),
+        (tag::SHORT, tag::SHORT) if same => Some(true),
+        (tag::SHORT, tag::SHORT) => {
+            let (left, right) = (left.as_plain()?, right.as_plain()?);
+            (is_wordy(left) || is_wordy(right)).then(|| key::fold(left) == key::fold(right))
+        }
+        _ => None,
+    }
+}
+
+/// Whether short text starts with an ASCII character that no number does.
+#[inline]
+pub(crate) fn is_wordy(short: Plain) -> bool {
+    matches!((short.head >> 16) as u8, b'!'..=b'*' | b',' | b'/' | b':'..=b'~')
+}
+
+#[inline(always)]
+pub(crate) fn compare(comparison: Comparison, left: &Value, right: &Value) -> Option<bool> {
+    match comparison {
+        Comparison::Equal => equal(left, right),
+        Comparison::NotEqual => equal(left, right).map(|equal| !equal),
+        Comparison::Less => less::<false>(left, right),
+        Comparison::LessOrEqual => less::<true>(left, right),
+        Comparison::Greater => less::<false>(right, left),
+        Comparison::GreaterOrEqual => less::<true>(right, left),
+    }
+}
+
+/// The element of a list, if it is there.
+#[inline(always)]
+pub(crate) fn in_list<'a>(array: &'a Value, key: &Value) -> Option<&'a Value> {
+    array.list()?.get(((key.as_scaled()? >> SCALE) - 1) as usize)
+}
+
+/// The inner `None` is a missing key.
+#[inline]
+pub(crate) fn element<'a>(array: &'a Value, key: &Value) -> Option<Option<&'a Value>> {
+    let array = array.as_array()?;
+    Some(array.find(&Key::simple(key)?).map(|position| array.value_at(position)))
+}
+
+/// The element of a record whose key is spelt just so.
+#[inline(always)]
+pub(crate) fn in_record<'a>(array: &'a Value, key: &Value) -> Option<&'a Value> {
+    let items = array.items()?;
+    items.values.get(items.shape()?.keys.iter().position(|own| own.head == key.head() && own.body == key.body())?)
+}
+
+/// A member list, by its category's index and its roster in the lowest bit.
+#[inline(always)]
+pub(crate) fn members<'a>(view: &'a View, list: u32, container: &Value) -> Option<&'a [Handle]> {
+    view.rosters[list as usize % 2].members_at(container.as_object()?, list as usize / 2)
+}

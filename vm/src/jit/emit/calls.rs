@@ -1,0 +1,190 @@
+//! Calls and returns, inlined or native to native.
+
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self, InstBuilder};
+
+use super::ownership::Held;
+use super::state::{Location, Slot};
+use super::values::TRUSTED;
+use super::{Emitter, SCOPES, Scope, layout};
+use crate::Plain;
+use crate::bytecode::{Argument, HandlerId, Op, Root, Source, To};
+use crate::interpreter::instruction::Opcode;
+use crate::jit::exits::Reason;
+use crate::jit::types::Types;
+use crate::jit::{helpers, plan};
+use crate::machine::routine::Routine;
+
+/// The most opcodes in a handler that is inlined, and in all that are inlined into one unit.
+const SMALL_HANDLER: usize = 48;
+const INLINED_IN_ALL: usize = 320;
+
+impl<'a> Emitter<'a> {
+    pub(super) fn may_pause(&self, op: &Op) -> bool {
+        let pauses = || self.unit.native.pauses.get_or_init(|| plan::pausing(&self.unit.linked.bytecode.handlers));
+        matches!(op, Op::Pause { .. }) || matches!(op, Op::Call { handler, .. } if pauses()[handler.index()])
+    }
+
+    pub(super) fn call(&mut self, to: Option<To>, handler: HandlerId, arguments: &[Argument]) {
+        let Scope { routine, position, .. } = *self.scope();
+        let callee = &self.unit.tier.routines[handler.index()];
+        // The interpreter has a quick form for just those calls that only move values between slots.
+        if routine.code[position].quick != Opcode::Call {
+            self.call_in_full(callee);
+        } else if self.should_inline(callee) {
+            self.inline(callee, arguments);
+        } else {
+            self.call_directly(to, callee, arguments);
+        }
+    }
+
+    fn should_inline(&self, callee: &Routine) -> bool {
+        let handler = callee.handler();
+        handler.code.len() <= SMALL_HANDLER
+            && self.inlined_opcodes + handler.code.len() <= INLINED_IN_ALL
+            && self.scopes.len() < SCOPES
+            && self.scopes.iter().all(|scope| scope.routine.id != callee.id)
+            && handler.catches.is_empty()
+            && handler.options.is_none()
+            && self.unit.native.watches[callee.id.index()].plan(callee).is_some()
+    }
+
+    fn inline(&mut self, callee: &'a Routine, arguments: &[Argument]) {
+        self.inlined_opcodes += callee.code.len();
+        let first = self.state.registers.len();
+        let values: Vec<Held> = (0..callee.handler().parameters.len()).map(|position| self.argument(arguments.get(position))).collect();
+        self.push_scope(callee);
+        for (position, value) in values.into_iter().enumerate() {
+            self.assign(Location::Register(first + position), value);
+        }
+        self.run_scope();
+        let returns = self.scopes.pop().map(|scope| scope.returns).unwrap_or_default();
+        self.scope_mut().position += 1;
+        self.merge(returns);
+    }
+
+    fn argument(&mut self, argument: Option<&Argument>) -> Held {
+        match argument {
+            None => self.plain(Plain::EMPTY).into(),
+            Some(Argument::Value(source)) => self.take(*source),
+            Some(Argument::Lent { place, moved }) => {
+                let location = root(self.scope(), place.root);
+                if *moved { self.take_at(location) } else { self.read_at(location, Types::ANY).into() }
+            }
+        }
+    }
+
+    fn call_directly(&mut self, to: Option<To>, callee: &Routine, arguments: &[Argument]) {
+        let first = self.state.registers.len();
+        for position in 0..callee.handler().parameters.len() {
+            let value = self.argument(arguments.get(position));
+            let (value, address) = (self.own(value), self.address(Location::Register(first + position)));
+            self.write(address, value.bits);
+        }
+        self.flush_borrowed();
+        let head = self.run(callee);
+        let body = self.load(self.machine, layout::RESULT);
+        for (position, location) in lent(self.scope(), arguments) {
+            let address = self.address(Location::Register(first + position));
+            let bits = self.load_value(address, Types::ANY, Types::ANY);
+            self.disown(address);
+            self.assign(location, Held { bits, owned: true });
+        }
+        let bits = super::state::Bits { types: Types::ANY, head: Some(head), body };
+        match to {
+            Some(to) => self.finish(to, Held { bits, owned: true }, &[]),
+            None => self.release(bits, true),
+        }
+    }
+
+    fn call_in_full(&mut self, callee: &Routine) {
+        let Scope { routine, handler, position, .. } = *self.scope();
+        self.flush_operands(&handler.code[position]);
+        let call = [self.machine, self.frame_base(), self.pointer(routine), self.pointer(&routine.code[position])];
+        self.call_metered(Reason::Fault, |emitter| emitter.call_helper(helpers::begin_call as *const (), &call));
+        let head = self.run(callee);
+        let call = [&call[..], &[head]].concat();
+        self.call_metered(Reason::Fault, |emitter| emitter.call_helper(helpers::end_call as *const (), &call));
+        self.forget_operands(&handler.code[position]);
+    }
+
+    /// Runs a callee whose arguments are in place, and gives the head of its value.
+    fn run(&mut self, callee: &Routine) -> ir::Value {
+        self.state.statics.clear();
+        self.call_metered(Reason::Unwinding, |emitter| {
+            let base = emitter.address(Location::Register(emitter.state.registers.len()));
+            let (base, deeper) = (emitter.flatten(base), i64::from(emitter.scope().level + callee.step));
+            let level = emitter.builder.ins().iadd_imm_u(emitter.level, deeper);
+            let (entry, routine) = (emitter.pointer(&emitter.unit.native.watches[callee.id.index()].entry), emitter.pointer(callee));
+            let code = emitter.builder.ins().atomic_load(I64, TRUSTED, entry);
+            emitter.call_address(code, &[emitter.machine, base, level, routine])
+        })
+    }
+
+    /// Returns from the present scope.
+    pub(super) fn leave(&mut self, value: Source) {
+        let Scope { handler, offset, .. } = *self.scope();
+        let is_lent = |register: usize| handler.parameters.get(register) == Some(&true);
+        let value = match value {
+            Source::Register(register) if !is_lent(register.index()) => self.take(Source::Temporary(register)),
+            _ => self.take(value),
+        };
+        let own: Vec<usize> = (0..handler.registers.into()).filter(|&register| !is_lent(register)).map(|register| offset + register).collect();
+        if self.scopes.len() > 1 {
+            return self.leave_inlined(value, &own);
+        }
+        let [head, body] = self.own_words(value);
+        self.discard(&own);
+        (0..handler.parameters.len()).filter(|&register| is_lent(register)).for_each(|register| self.flush(register));
+        let meter = self.meter();
+        self.store(meter, self.machine, layout::REMAINING);
+        self.store(body, self.machine, layout::RESULT);
+        self.builder.ins().return_(&[head]);
+        self.reachable = false;
+    }
+
+    fn own_words(&mut self, value: Held) -> [ir::Value; 2] {
+        let bits = self.own(value).bits;
+        [self.head(bits), bits.body]
+    }
+
+    fn leave_inlined(&mut self, value: Held, own: &[usize]) {
+        let (offset, caller) = (self.scope().offset, &self.scopes[self.scopes.len() - 2]);
+        let Op::Call { to, arguments, .. } = &caller.handler.code[caller.position] else { unreachable!("a caller stands at a call") };
+        let (to, lent) = (to.map(|to| Location::Register(caller.offset + to.0.index())), lent(caller, arguments));
+        // The value waits in a slot past the frame, where it is counted if anything is released.
+        let waiting = self.state.registers.len();
+        self.state.registers.push(Slot::DEAD);
+        self.assign(Location::Register(waiting), value);
+        self.discard(own);
+        for (position, location) in lent {
+            let value = self.take_at(Location::Register(offset + position));
+            self.assign(location, value);
+        }
+        if let Some(to) = to {
+            let value = self.take_at(Location::Register(waiting));
+            self.assign(to, value);
+        }
+        self.discard(&[waiting]);
+        self.state.registers.truncate(offset);
+        let edge = self.detach();
+        self.scope_mut().returns.push(edge);
+    }
+}
+
+/// The position of each lent argument of a simple call, and where it goes back to.
+fn lent(caller: &Scope<'_>, arguments: &[Argument]) -> Vec<(usize, Location)> {
+    let location = |(position, argument): (usize, &Argument)| match argument {
+        Argument::Lent { place, .. } => Some((position, root(caller, place.root))),
+        Argument::Value(_) => None,
+    };
+    arguments.iter().enumerate().filter_map(location).collect()
+}
+
+fn root(scope: &Scope<'_>, root: Root) -> Location {
+    match root {
+        Root::Register(register) => Location::Register(scope.offset + register.index()),
+        Root::Global(global) => Location::Static(global.index()),
+        Root::Object(..) => unreachable!("a simple call lends only variables"),
+    }
+}

@@ -1,0 +1,162 @@
+//! Conditions, comparisons, and the simple operations on text.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{self, InstBuilder, StackSlotData, StackSlotKind};
+
+use super::state::Bits;
+use super::values::{Address, TRUSTED};
+use super::{Emitter, layout};
+use crate::Plain;
+use crate::bytecode::{Comparison, Source, To};
+use crate::interpreter::quick;
+use crate::jit::helpers;
+use crate::jit::types::Types;
+use crate::value::key;
+use crate::value::tag;
+
+/// Types whose values are equal, to each other's too, only if their bits are.
+const EXACT: Types = Types(Types::WHOLE.0 | Types::BOOLEAN.0 | Types::POINT.0 | Types::OBJECT.0);
+
+impl Emitter<'_> {
+    /// A word that is not zero if the condition holds.
+    pub(super) fn condition(&mut self, source: Source) -> Option<ir::Value> {
+        Some(self.operand(source, self.seen.left, Types::BOOLEAN | Types::EMPTY)?.body)
+    }
+
+    pub(super) fn compare(&mut self, comparison: Comparison, left: Source, right: Source) -> Option<ir::Value> {
+        if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+            let equal = self.equal([left, right], [self.seen.left, self.seen.right])?;
+            return Some(if comparison == Comparison::Equal { equal } else { self.test(IntCC::Equal, equal, 0) });
+        }
+        let types = [self.numeric(left, self.seen.left)?, self.numeric(right, self.seen.right)?];
+        let (left, right) = (self.read(left, types[0]), self.read(right, types[1]));
+        Some(self.order(comparison, left, right))
+    }
+
+    /// Compares numbers. But for `=`, either may be `empty`.
+    pub(super) fn order(&mut self, comparison: Comparison, left: Bits, right: Bits) -> ir::Value {
+        let (integers, floats) = match comparison {
+            Comparison::Equal => (IntCC::Equal, FloatCC::Equal),
+            Comparison::NotEqual => (IntCC::NotEqual, FloatCC::NotEqual),
+            Comparison::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
+            Comparison::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+            Comparison::Greater => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
+            Comparison::GreaterOrEqual => (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual),
+        };
+        if (left.types | right.types).is_within(Types::WHOLE) {
+            return self.builder.ins().icmp(integers, left.body, right.body);
+        }
+        let (left, right) = (self.float(left), self.float(right));
+        self.builder.ins().fcmp(floats, left, right)
+    }
+
+    fn equal(&mut self, sources: [Source; 2], seen: [Types; 2]) -> Option<ir::Value> {
+        let expected = [0, 1].map(|side| self.expected(sources[side], seen[side], EXACT));
+        for (side, other) in [(0, 1), (1, 0)] {
+            if self.types(sources[other]) == Types::EMPTY {
+                return Some(self.is_empty(sources[side]));
+            }
+            if let Some(word) = self.constant(sources[other]).filter(|&text| text.tag() == tag::SHORT && quick::is_wordy(text) && key::is_ascii(text))
+                && expected[side].meets(Types::SHORT)
+            {
+                return self.is_word(sources[side], expected[side], word);
+            }
+        }
+        let both = expected[0] | expected[1];
+        if !both.is_within(EXACT) && !both.is_within(Types::NUMBER) {
+            // The helper leaves numbers that are spelt as text to the full operation.
+            self.careful |= both.meets(Types::SHORT | Types::HEAP);
+            let [left, right] = sources.map(|source| {
+                let bits = self.read(source, Types::ANY);
+                self.words(bits)
+            });
+            let answer = self.call_helper(helpers::equal as *const (), &[left, right].concat());
+            let is_unknown = self.test(IntCC::Equal, answer, helpers::UNKNOWN as i64);
+            self.guard_not(is_unknown);
+            return Some(self.builder.ins().ireduce(I8, answer));
+        }
+        let [left, right] = [0, 1].map(|side| self.read(sources[side], expected[side]));
+        if both.is_within(Types::NUMBER) {
+            return Some(self.order(Comparison::Equal, left, right));
+        }
+        let (left, right) = (self.words(left), self.words(right));
+        Some(self.are_same(left, right))
+    }
+
+    fn is_empty(&mut self, source: Source) -> ir::Value {
+        let bits = self.read(source, Types::ANY);
+        let head = self.head(bits);
+        self.test(IntCC::Equal, head, tag::EMPTY.into())
+    }
+
+    /// Compares with short ASCII text that is no number, by ignoring the case bit of its letters.
+    fn is_word(&mut self, source: Source, expected: Types, word: Plain) -> Option<ir::Value> {
+        let types = self.narrow(expected, Types::WHOLE | Types::SHORT)?;
+        let bits = self.read(source, types);
+        let (words, folded) = (self.words(bits), key::fold(word));
+        let case_bits = |word: u64| i64::from_le_bytes(word.to_le_bytes().map(|byte| if byte.is_ascii_lowercase() { 0x20 } else { 0 }));
+        let left = [self.builder.ins().bor_imm_s(words[0], case_bits(folded.head)), self.builder.ins().bor_imm_s(words[1], case_bits(folded.body))];
+        let right = [folded.head, folded.body].map(|word| self.word(word as i64));
+        Some(self.are_same(left, right))
+    }
+
+    pub(super) fn are_same(&mut self, left: [ir::Value; 2], right: [ir::Value; 2]) -> ir::Value {
+        let [head, body] = [0, 1].map(|word| self.builder.ins().bxor(left[word], right[word]));
+        let difference = self.builder.ins().bor(head, body);
+        self.test(IntCC::Equal, difference, 0)
+    }
+
+    pub(super) fn join(&mut self, to: To, parts: &[Source]) -> Option<()> {
+        let (handled, results) = (Types::WHOLE | Types::SHORT, Types::EMPTY | Types::SHORT);
+        let is_short = self.blind || self.seen.result.meets(results);
+        if !is_short || parts.is_empty() || self.scope().handler.options.is_some() || parts.iter().any(|&part| !self.types(part).meets(handled)) {
+            return None;
+        }
+        self.careful |= !self.seen.left.is_within(handled) || !self.seen.result.is_within(results);
+        let size = parts.len() as u32 * layout::VALUE as u32;
+        let buffer = self.builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3));
+        let buffer = self.builder.ins().stack_addr(I64, buffer, 0);
+        for (position, &part) in parts.iter().enumerate() {
+            let bits = self.read(part, handled);
+            for (word, offset) in self.words(bits).into_iter().zip([0, layout::BODY]) {
+                // The buffer is native code's own, so this is no effect that an exit must mind.
+                self.builder.ins().store(TRUSTED, word, buffer, position as i32 * layout::VALUE + offset);
+            }
+        }
+        let count = self.word(parts.len() as i64);
+        let joined = self.call_helper(helpers::join as *const (), &[buffer, count]);
+        self.guard(joined);
+        let result = self.load_value(Address(buffer, 0), results, results);
+        self.finish(to, result, parts);
+        Some(())
+    }
+
+    /// The allocation of long text, guarded to be ASCII.
+    fn long_ascii(&mut self, source: Source) -> ir::Value {
+        let text = self.read(source, Types::TEXT).body;
+        let is_ascii = self.builder.ins().uload8(I64, TRUSTED, text, layout::ASCII);
+        self.guard(is_ascii);
+        text
+    }
+
+    pub(super) fn length(&mut self, source: Source) -> Option<Bits> {
+        self.narrow(self.expected(source, self.seen.left, Types::TEXT), Types::TEXT)?;
+        let text = self.long_ascii(source);
+        let length = self.load(text, layout::TEXT.used);
+        Some(self.integer(length))
+    }
+
+    pub(super) fn character(&mut self, index: Source, text: Source) -> Option<Bits> {
+        self.narrow(self.expected(index, self.seen.left, Types::INTEGER), Types::INTEGER)?;
+        self.narrow(self.expected(text, self.seen.right, Types::TEXT), Types::TEXT)?;
+        self.careful |= self.seen.result.meets(Types::EMPTY);
+        let (index, text) = (self.read(index, Types::INTEGER), self.long_ascii(text));
+        let offset = self.offset_of(index.body, 1);
+        let address = self.guarded_address(text, layout::TEXT, offset);
+        let byte = self.builder.ins().uload8(I64, TRUSTED, address, 0);
+        let byte = self.builder.ins().ishl_imm_u(byte, 16);
+        let head = self.builder.ins().bor_imm_s(byte, Plain::packed(0, 1).head as i64);
+        Some(Bits { types: Types::SHORT, head: Some(head), body: self.word(0) })
+    }
+}

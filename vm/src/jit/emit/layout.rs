@@ -1,0 +1,60 @@
+//! Where native code finds things, in bytes from the start of what holds them.
+
+use std::mem::offset_of;
+
+use crate::flat::Offsets;
+use crate::jit::Session;
+use crate::value::heap::{Counted, Items, Text};
+use crate::value::table::{Entry, Table};
+use crate::{Account, Flat, Handle, Machine, Roster, Row, Value, View};
+
+macro_rules! offsets {
+    ($($name:ident = $offset:expr;)*) => { $(pub(super) const $name: i32 = $offset as i32;)* };
+}
+
+offsets! {
+    VALUE = size_of::<Value>();
+    BODY = 8;
+
+    REMAINING = offset_of!(Machine, account) + offset_of!(Account, remaining);
+    STATICS = offset_of!(Machine, statics);
+    VIEW = offset_of!(Machine, view);
+    RESULT = offset_of!(Machine, session) + offset_of!(Session, result);
+    STACK_LIMIT = offset_of!(Machine, session) + offset_of!(Session, stack_limit);
+
+    COUNT = offset_of!(Counted<()>, count);
+    SHAPE = offset_of!(Counted<Items>, content) + offset_of!(Items, shape);
+    ASCII = offset_of!(Counted<Text>, content) + offset_of!(Text, ascii);
+    TABLE_ORIGIN = offset_of!(Counted<Table>, content) + offset_of!(Table, origin);
+    TABLE_LENGTH = offset_of!(Counted<Table>, content) + offset_of!(Table, length);
+    TABLE_FIRST = offset_of!(Counted<Table>, content) + offset_of!(Table, first);
+    ENTRY = size_of::<Entry>();
+    ENTRY_VALUE = offset_of!(Entry, value);
+
+    ROW = size_of::<Row>();
+    ROW_FIELDS = offset_of!(Row, fields);
+    ROW_CLASSES = offset_of!(Row, classes);
+    ROW_NOUNS = offset_of!(Row, nouns);
+    ROW_OWNER = offset_of!(Row, owner);
+    ROW_GONE = offset_of!(Row, gone);
+    ROSTERS = offset_of!(View, rosters);
+    ROSTER = size_of::<Roster>();
+    MEMBER_LIST = size_of::<Flat<Handle>>();
+}
+
+const fn flat(at: usize) -> Offsets {
+    let Offsets { start, used } = Flat::<u8>::OFFSETS;
+    Offsets { start: start + at as i32, used: used + at as i32 }
+}
+
+pub(super) const FLAT: Offsets = flat(0);
+pub(super) const ITEMS: Offsets = flat(offset_of!(Counted<Items>, content) + offset_of!(Items, values));
+pub(super) const TEXT: Offsets = flat(offset_of!(Counted<Text>, content) + offset_of!(Text, bytes));
+pub(super) const ENTRIES: Offsets = flat(offset_of!(Counted<Table>, content) + offset_of!(Table, entries));
+pub(super) const ROWS: Offsets = flat(offset_of!(View, rows));
+pub(super) const CONTAINERS: Offsets = flat(offset_of!(Roster, containers));
+pub(super) const BLOCKS: Offsets = flat(offset_of!(Roster, blocks));
+pub(super) const LISTS: Offsets = flat(offset_of!(Roster, lists));
+
+// `NOTHING` stands in for an array with no elements, so all that is read of one must lie inside it.
+const _: () = assert!(TABLE_FIRST + 8 <= 128 && TABLE_LENGTH + 8 <= 128 && TABLE_ORIGIN + 8 <= 128 && SHAPE + 8 <= 128);

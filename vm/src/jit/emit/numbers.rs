@@ -1,0 +1,337 @@
+//! Arithmetic on numbers and points, and counted loops.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
+
+use super::Emitter;
+use super::state::Bits;
+use crate::bytecode::{Binary, Register, Source, Target, To, Unary};
+use crate::jit::types::Types;
+use crate::value::{SCALE, tag};
+
+impl Emitter<'_> {
+    pub(super) fn unary(&mut self, operator: Unary, operand: Source) -> Option<Bits> {
+        match operator {
+            Unary::Not | Unary::Condition => {
+                let body = self.condition(operand)?;
+                let holds = self.test(if operator == Unary::Not { IntCC::Equal } else { IntCC::NotEqual }, body, 0);
+                Some(self.boolean(holds))
+            }
+            Unary::X | Unary::Y => {
+                let point = self.operand(operand, self.seen.left, Types::POINT)?;
+                let coordinate = self.coordinates(point.body)[usize::from(operator == Unary::Y)];
+                let coordinate = self.builder.ins().sextend(I64, coordinate);
+                Some(self.integer(coordinate))
+            }
+            Unary::Length => self.length(operand),
+            Unary::Count => self.count(operand),
+            Unary::Exists => self.exists(operand),
+            Unary::FirstElement | Unary::LastElement => None,
+            _ => {
+                let types = self.numeric(operand, self.seen.left)?;
+                let number = self.read(operand, types);
+                let is_whole = types.is_within(Types::WHOLE) && !self.seen.irregular && operator != Unary::Sqrt;
+                Some(if is_whole { self.unary_integer(operator, number.body) } else { self.unary_float(operator, number) })
+            }
+        }
+    }
+
+    /// Reads an opcode's only guarded operand, which fast code handles in these types.
+    pub(super) fn operand(&mut self, source: Source, seen: Types, handled: Types) -> Option<Bits> {
+        let types = self.narrow(self.expected(source, seen, handled), handled)?;
+        Some(self.read(source, types))
+    }
+
+    /// The types to compile an operand of arithmetic for.
+    pub(super) fn numeric(&mut self, source: Source, seen: Types) -> Option<Types> {
+        let expected = self.expected(source, seen, Types::WHOLE);
+        let is_guess = !expected.meets(seen) && !expected.is_within(Types::NUMERIC) && expected.meets(Types::WHOLE);
+        self.narrow(expected, if is_guess { Types::WHOLE } else { Types::NUMERIC })
+    }
+
+    fn unary_integer(&mut self, operator: Unary, scaled: ir::Value) -> Bits {
+        if matches!(operator, Unary::Negate | Unary::Abs | Unary::Step) {
+            let is_lowest = self.test(IntCC::Equal, scaled, i64::MIN);
+            self.guard_not(is_lowest);
+        }
+        if operator == Unary::Step {
+            self.guard(scaled);
+        }
+        let result = match operator {
+            Unary::Negate => self.builder.ins().ineg(scaled),
+            Unary::Abs | Unary::Step => self.builder.ins().iabs(scaled),
+            _ => scaled,
+        };
+        Bits::new(Types::INTEGER, result)
+    }
+
+    fn unary_float(&mut self, operator: Unary, number: Bits) -> Bits {
+        if let Some(rounded) = self.rounded_quotient(operator, number) {
+            return Bits::new(Types::INTEGER, rounded);
+        }
+        let number = self.float(number);
+        let result = match operator {
+            Unary::Negate => self.builder.ins().fneg(number),
+            Unary::Abs | Unary::Step => self.builder.ins().fabs(number),
+            Unary::Floor => self.builder.ins().floor(number),
+            Unary::Ceiling => self.builder.ins().ceil(number),
+            Unary::Trunc => self.builder.ins().trunc(number),
+            Unary::Round => self.builder.ins().nearest(number),
+            Unary::Sqrt => self.builder.ins().sqrt(number),
+            _ => number,
+        };
+        match operator {
+            Unary::Step => self.guard_sign(FloatCC::GreaterThan, result),
+            Unary::Sqrt => self.guard_sign(FloatCC::GreaterThanOrEqual, number),
+            Unary::Negate | Unary::Abs => {}
+            _ => return self.as_seen(result),
+        }
+        Bits::new(Types::FLOAT, result)
+    }
+
+    fn guard_sign(&mut self, condition: FloatCC, number: ir::Value) {
+        let zero = self.builder.ins().f64const(0.0);
+        let holds = self.builder.ins().fcmp(condition, number, zero);
+        self.guard(holds);
+    }
+
+    /// `floor(a / b)` of integers, with no float in between. A quotient of integers within ±2^53
+    /// never rounds to a whole number that it is not, so the result is the same.
+    fn rounded_quotient(&mut self, operator: Unary, number: Bits) -> Option<ir::Value> {
+        let &[dividend, divisor] = self.quotients.get(&number.body)?;
+        let divisor = self.known(divisor).map(|scaled| scaled >> SCALE).filter(|&divisor| divisor > 0)?;
+        let dividend = self.unscaled(dividend);
+        let quotient = match operator {
+            Unary::Floor if divisor.count_ones() == 1 => self.builder.ins().sshr_imm_u(dividend, i64::from(divisor.trailing_zeros())),
+            // Below zero, rounding down is the complement of the complement's quotient.
+            Unary::Floor => {
+                let sign = self.builder.ins().sshr_imm_u(dividend, 63);
+                let size = self.builder.ins().bxor(dividend, sign);
+                let quotient = self.builder.ins().udiv_imm_u(size, divisor);
+                self.builder.ins().bxor(quotient, sign)
+            }
+            Unary::Trunc => self.builder.ins().sdiv_imm_s(dividend, divisor),
+            _ => return None,
+        };
+        Some(self.integer(quotient).body)
+    }
+
+    /// A float result, as an integer if it has always been one.
+    fn as_seen(&mut self, number: ir::Value) -> Bits {
+        let bits = Bits::new(Types::FLOAT, number);
+        if self.seen.result == Types::INTEGER { Bits::new(Types::INTEGER, self.whole(bits)) } else { bits }
+    }
+
+    pub(super) fn binary(&mut self, operator: Binary, left: Source, right: Source) -> Option<Bits> {
+        let has_point = (self.expected(left, self.seen.left, Types::WHOLE) & self.expected(right, self.seen.right, Types::WHOLE)) == Types::POINT;
+        match operator {
+            Binary::Character => return self.character(left, right),
+            Binary::IsKey => return self.is_key(left, right),
+            Binary::Add | Binary::Subtract if has_point => return self.shift(operator, left, right),
+            Binary::Power if self.constant(right) != Some(2.into()) => return None,
+            _ => {}
+        }
+        let types = [self.numeric(left, self.seen.left)?, self.numeric(right, self.seen.right)?];
+        let needs_wholes = matches!(operator, Binary::Div | Binary::Mod | Binary::Point);
+        self.careful |= needs_wholes && (self.seen.left | self.seen.right).meets(Types::FLOAT);
+        let (left, right) = (self.read(left, types[0]), self.read(right, types[1]));
+        let (operator, right) = if operator == Binary::Power { (Binary::Multiply, left) } else { (operator, right) };
+        let are_whole = (types[0] | types[1]).is_within(Types::WHOLE);
+        if needs_wholes || (are_whole && !self.seen.irregular && operator != Binary::Divide) {
+            let (left, right) = (self.whole(left), self.whole(right));
+            return Some(self.binary_integer(operator, left, right));
+        }
+        let result = self.binary_float(operator, left, right);
+        if operator == Binary::Divide && are_whole {
+            self.quotients.insert(result, [left.body, right.body]);
+            return Some(self.as_seen(result));
+        }
+        Some(Bits::new(Types::FLOAT, result))
+    }
+
+    fn binary_integer(&mut self, operator: Binary, left: ir::Value, right: ir::Value) -> Bits {
+        let result = match operator {
+            Binary::Add => self.add(left, right),
+            Binary::Subtract => match self.known(right).and_then(i64::checked_neg) {
+                Some(negated) => self.add_constant(left, negated),
+                None => self.checked(|emitter| emitter.builder.ins().ssub_overflow(left, right)),
+            },
+            Binary::Multiply => {
+                let (scaled, other) = if self.known(left).is_some() { (right, left) } else { (left, right) };
+                let other = self.unscaled(other);
+                self.checked(|emitter| emitter.builder.ins().smul_overflow(scaled, other))
+            }
+            Binary::Min => self.builder.ins().smin(left, right),
+            Binary::Max => self.builder.ins().smax(left, right),
+            Binary::Point => {
+                let (x, y) = (self.coordinate(left), self.coordinate(right));
+                return self.point(x, y);
+            }
+            _ => self.divide(operator, left, right),
+        };
+        Bits::new(Types::INTEGER, result)
+    }
+
+    fn add(&mut self, left: ir::Value, right: ir::Value) -> ir::Value {
+        match (self.known(left), self.known(right)) {
+            (_, Some(constant)) => self.add_constant(left, constant),
+            (Some(constant), _) => self.add_constant(right, constant),
+            _ => self.checked(|emitter| emitter.builder.ins().sadd_overflow(left, right)),
+        }
+    }
+
+    /// Cranelift does not branch on the overflow flag directly, so a comparison is cheaper.
+    fn add_constant(&mut self, scaled: ir::Value, constant: i64) -> ir::Value {
+        let sum = self.builder.ins().iadd_imm_s(scaled, constant);
+        let wraps = self.builder.ins().icmp(if constant < 0 { IntCC::SignedGreaterThan } else { IntCC::SignedLessThan }, sum, scaled);
+        self.guard_not(wraps);
+        sum
+    }
+
+    fn checked(&mut self, operation: impl FnOnce(&mut Self) -> (ir::Value, ir::Value)) -> ir::Value {
+        let (result, overflows) = operation(self);
+        self.guard_not(overflows);
+        result
+    }
+
+    /// `div` or `mod`.
+    fn divide(&mut self, operator: Binary, left: ir::Value, right: ir::Value) -> ir::Value {
+        let is_constant = self.known(right).is_some_and(|divisor| divisor > 0);
+        if !is_constant {
+            self.guard(right);
+        }
+        if !is_constant && operator == Binary::Mod {
+            return self.builder.ins().srem(left, right);
+        }
+        let (left, right) = (self.unscaled(left), self.unscaled(right));
+        let result = if operator == Binary::Mod { self.builder.ins().srem(left, right) } else { self.builder.ins().sdiv(left, right) };
+        if is_constant { self.integer(result).body } else { self.scaled(result) }
+    }
+
+    fn binary_float(&mut self, operator: Binary, left: Bits, right: Bits) -> ir::Value {
+        let is_nonzero = self.known(right.body).is_some_and(|body| body != 0);
+        let (left, right) = (self.float(left), self.float(right));
+        match operator {
+            Binary::Add => self.builder.ins().fadd(left, right),
+            Binary::Subtract => self.builder.ins().fsub(left, right),
+            Binary::Multiply => self.builder.ins().fmul(left, right),
+            Binary::Min => self.builder.ins().fmin(left, right),
+            Binary::Max => self.builder.ins().fmax(left, right),
+            _ => {
+                if !is_nonzero {
+                    self.guard_sign(FloatCC::NotEqual, right);
+                }
+                self.builder.ins().fdiv(left, right)
+            }
+        }
+    }
+
+    fn shift(&mut self, operator: Binary, left: Source, right: Source) -> Option<Bits> {
+        self.narrow(self.expected(left, self.seen.left, Types::POINT) | self.expected(right, self.seen.right, Types::POINT), Types::POINT)?;
+        let [left, right] = [left, right].map(|source| {
+            let point = self.read(source, Types::POINT);
+            self.coordinates(point.body)
+        });
+        let [x, y] = [0, 1].map(|axis| {
+            self.checked(|emitter| match operator {
+                Binary::Add => emitter.builder.ins().sadd_overflow(left[axis], right[axis]),
+                _ => emitter.builder.ins().ssub_overflow(left[axis], right[axis]),
+            })
+        });
+        Some(self.point(x, y))
+    }
+
+    fn coordinates(&mut self, point: ir::Value) -> [ir::Value; 2] {
+        let high = self.builder.ins().ushr_imm_u(point, 32);
+        [point, high].map(|half| self.builder.ins().ireduce(I32, half))
+    }
+
+    fn coordinate(&mut self, scaled: ir::Value) -> ir::Value {
+        let wide = self.unscaled(scaled);
+        let narrow = self.builder.ins().ireduce(I32, wide);
+        let widened = self.builder.ins().sextend(I64, narrow);
+        self.guard_equal(widened, wide);
+        narrow
+    }
+
+    fn point(&mut self, x: ir::Value, y: ir::Value) -> Bits {
+        let [x, y] = [x, y].map(|half| self.builder.ins().uextend(I64, half));
+        let high = self.builder.ins().ishl_imm_u(y, 32);
+        Bits::new(Types::POINT, self.builder.ins().bor(x, high))
+    }
+
+    pub(super) fn guard_equal(&mut self, left: ir::Value, right: ir::Value) {
+        let holds = self.builder.ins().icmp(IntCC::Equal, left, right);
+        self.guard(holds);
+    }
+
+    /// A number or `empty` as an `f64`.
+    pub(super) fn float(&mut self, number: Bits) -> ir::Value {
+        match number.head.filter(|_| number.types.meets(Types::FLOAT)) {
+            None if number.types == Types::FLOAT => number.body,
+            None => self.scaled_to_float(number.body),
+            Some(head) => {
+                let is_float = self.test(IntCC::Equal, head, tag::FLOAT.into());
+                let as_float = |emitter: &mut Self| emitter.builder.ins().bitcast(F64, MemFlagsData::new(), number.body);
+                self.either(is_float, as_float, |emitter| emitter.scaled_to_float(number.body))
+            }
+        }
+    }
+
+    pub(super) fn scaled_to_float(&mut self, scaled: ir::Value) -> ir::Value {
+        if let Some(constant) = self.known(scaled) {
+            return self.builder.ins().f64const((constant >> SCALE) as f64);
+        }
+        let unscaled = self.unscaled(scaled);
+        self.builder.ins().fcvt_from_sint(F64, unscaled)
+    }
+
+    /// A number or `empty` as a scaled integer, guarded to be whole.
+    pub(super) fn whole(&mut self, number: Bits) -> ir::Value {
+        if !number.types.meets(Types::FLOAT) {
+            return number.body;
+        }
+        let float = self.float(number);
+        let unscaled = self.builder.ins().fcvt_to_sint_sat(I64, float);
+        let back = self.builder.ins().fcvt_from_sint(F64, unscaled);
+        let is_whole = self.builder.ins().fcmp(FloatCC::Equal, back, float);
+        self.guard(is_whole);
+        self.scaled(unscaled)
+    }
+
+    /// Scales an integer, guarded to fit.
+    fn scaled(&mut self, unscaled: ir::Value) -> ir::Value {
+        let scaled = self.integer(unscaled).body;
+        let back = self.unscaled(scaled);
+        self.guard_equal(back, unscaled);
+        scaled
+    }
+
+    pub(super) fn next(&mut self, counter: Register, limit: Source, step: Source, variable: Option<To>, exit: Target) -> Option<()> {
+        let sources = [Source::Register(counter), limit, step];
+        let types = [self.numeric(sources[0], self.seen.left)?, self.numeric(limit, self.seen.right)?, self.numeric(step, Types::NONE)?];
+        let [now, limit, step] = [0, 1, 2].map(|position| self.read(sources[position], types[position]));
+        let is_upward = self.constant(sources[2]).and_then(|step| crate::Value::from(step).as_number()).map(|step| !step.lt(&0.0));
+        let mut at_most = |left, right| self.order(crate::bytecode::Comparison::LessOrEqual, left, right);
+        let goes_on = match is_upward {
+            Some(true) => at_most(now, limit),
+            Some(false) => at_most(limit, now),
+            None => {
+                let (upward, downward) = (at_most(now, limit), at_most(limit, now));
+                let zero = self.plain(0.into());
+                let is_downward = self.order(crate::bytecode::Comparison::Less, step, zero);
+                self.builder.ins().select(is_downward, downward, upward)
+            }
+        };
+        self.branch(goes_on, false, exit);
+        let (now, next) = if (now.types | step.types).is_within(Types::WHOLE) {
+            (Bits::new(Types::INTEGER, now.body), Bits::new(Types::INTEGER, self.add(now.body, step.body)))
+        } else {
+            (Bits::new(Types::FLOAT, self.float(now)), Bits::new(Types::FLOAT, self.binary_float(Binary::Add, now, step)))
+        };
+        self.finish(To(counter), next, &[]);
+        variable.into_iter().for_each(|variable| self.finish(variable, now, &[]));
+        Some(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Writing to globals and to the elements of arrays.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir;
+
+use super::arrays::KEYS;
+use super::state::Bits;
+use super::values::Address;
+use super::{Emitter, layout};
+use crate::bytecode::{Place, Root, Source};
+use crate::jit::helpers;
+use crate::jit::types::Types;
+
+impl Emitter<'_> {
+    /// `store`, or `append`.
+    pub(super) fn store_in(&mut self, place: &Place, value: Source, appends: bool) -> Option<()> {
+        let root = match place.root {
+            Root::Register(register) => Source::Register(register),
+            Root::Global(global) => Source::Global(global),
+            Root::Object(..) => return None,
+        };
+        let location = self.location(root);
+        if place.keys.is_empty() && !appends {
+            let value = self.take(value);
+            self.assign(location, value);
+            return Some(());
+        }
+        let arrays = self.narrow(self.expected(root, self.seen.left, Types::LIST), Types::ARRAY)?;
+        let keys = place.keys.iter().map(|&key| self.narrow(self.expected(key, self.seen.right, Types::INTEGER), KEYS));
+        let keys: Vec<Types> = keys.collect::<Option<_>>()?;
+        // An array that is stored in itself must be copied, but is not yet counted twice.
+        if self.location(value) == location {
+            return None;
+        }
+        self.careful |= self.seen.irregular;
+        // Whether an array is shared must be told by exact counts.
+        self.flush_borrowed();
+        let (mut address, mut array) = (self.address(location), self.read(root, arrays));
+        for (level, (&key, &types)) in place.keys.iter().zip(&keys).enumerate() {
+            if level > 0 {
+                array = self.inner_array(address, key, types);
+            }
+            address = self.element_mut(address, array, key, types, level + 1 == keys.len() && !appends);
+        }
+        if appends {
+            let array = self.flatten(address);
+            address = Address(self.guarded_call(helpers::appended_element as *const (), &[array]), 0);
+        }
+        let old = (!appends).then(|| self.load(address.0, address.1));
+        let value = self.take(value);
+        let value = self.own(value);
+        self.replace(address, old, value.bits);
+        self.used(&place.keys);
+        Some(())
+    }
+
+    /// Loads an array inside another, guarded to be of the kind that its key suggests.
+    fn inner_array(&mut self, address: Address, key: Source, keys: Types) -> Bits {
+        let seen = if self.blind { Types::LIST } else { self.seen.result & Types::ARRAY };
+        let suggested = if keys.is_within(Types::NUMBER) { Types::LIST | Types::TABLE } else if self.field(key).is_some() { Types::RECORD | Types::TABLE } else { Types::NONE };
+        let wanted = seen & suggested;
+        self.load_value(address, Types::ANY, if wanted.head().is_some() { wanted } else { Types::ANY })
+    }
+
+    /// The address of an element of the array at `address`, which is guarded not to be shared. Only
+    /// the last key may be added, since no guard can follow that.
+    fn element_mut(&mut self, address: Address, array: Bits, key: Source, keys: Types, is_last: bool) -> Address {
+        let (field, key) = (self.field(key), self.read(key, keys));
+        let search = |emitter: &mut Self| {
+            let (array, [head, body]) = (emitter.flatten(address), emitter.words(key));
+            let helper = if is_last { helpers::added_element as *const () } else { helpers::existing_element as *const () };
+            emitter.guarded_call(helper, &[array, head, body])
+        };
+        match (array.types, field) {
+            (Types::LIST, _) if keys.is_within(Types::NUMBER) => {
+                self.guard_unshared(array.body);
+                let scaled = self.whole(key);
+                let offset = self.offset_of(scaled, layout::VALUE);
+                if !(is_last && (self.seen.grows || self.blind)) {
+                    return Address(self.guarded_address(array.body, layout::ITEMS, offset), 0);
+                }
+                let is_inside = self.is_inside(array.body, layout::ITEMS, offset);
+                Address(self.either(is_inside, |emitter| emitter.address_in(array.body, layout::ITEMS, offset), search), 0)
+            }
+            (Types::RECORD, Some(field)) => {
+                self.guard_unshared(array.body);
+                self.guarded_field(array.body, field)
+            }
+            (Types::TABLE, _) if key.types == Types::INTEGER => {
+                self.guard_unshared(array.body);
+                Address(self.guess_entry(array.body, key, search), 0)
+            }
+            _ => Address(search(self), 0),
+        }
+    }
+
+    fn guard_unshared(&mut self, allocation: ir::Value) {
+        let count = self.load(allocation, layout::COUNT);
+        let is_unshared = self.test(IntCC::Equal, count, 1);
+        self.guard(is_unshared);
+    }
+
+    fn guarded_call(&mut self, helper: *const (), arguments: &[ir::Value]) -> ir::Value {
+        let answer = self.call_helper(helper, arguments);
+        self.guard(answer);
+        answer
+    }
+
+    /// Overwrites an element, whose old head is given unless it was just made.
+    fn replace(&mut self, address: Address, old: Option<ir::Value>, value: Bits) {
+        if let Some(head) = old {
+            self.release_stored(address, head, !value.types.meets(Types::HEAP));
+        }
+        self.write(address, value);
+    }
+}

@@ -1,0 +1,78 @@
+//! Native code for hot handlers and loops.
+//!
+//! The interpreter watches the first runs of each instruction and samples where ops go. A hot
+//! handler, or a hot loop inside one that is already running, is compiled for the types that were
+//! seen. When a guard fails, native code rebuilds the interpreter's frames and leaves; if that
+//! happens often, the unit is compiled again for what has been seen since.
+
+mod backend;
+mod emit;
+mod exits;
+mod feedback;
+mod helpers;
+mod plan;
+mod tiering;
+mod types;
+mod watch;
+
+use std::sync::{Mutex, OnceLock};
+
+use self::backend::Backend;
+pub(crate) use self::tiering::Session;
+use self::watch::Watch;
+use crate::machine::routine::Routine;
+use crate::{Engine, Machine, Value};
+
+/// Compiled code, entered with its frame's registers in place. It gives the head of the handler's
+/// value, whose body is in [`Session::result`], or else [`EXITED`] or [`UNWINDING`].
+type Code = unsafe extern "C" fn(*mut Machine, *mut Value, u64, *const Routine) -> u64;
+
+/// The frames are the interpreter's again. Only the interpreter is ever told this.
+const EXITED: u64 = 0xfe;
+/// There is a fault or a panic, and each native frame writes itself out on its way up.
+const UNWINDING: u64 = 0xff;
+
+/// All that the JIT keeps for one program and one engine, shared by every machine that runs them.
+pub(crate) struct Native {
+    settings: Settings,
+    /// One for each handler.
+    watches: Box<[Watch]>,
+    /// For each handler, whether it can lead to a `pause`, which needs every frame on the heap.
+    pauses: OnceLock<Box<[bool]>>,
+    backend: Mutex<Backend>,
+}
+
+#[derive(Clone, Copy)]
+struct Settings {
+    /// Runs of an instruction that are watched. With none, code is compiled blind.
+    watched_runs: u8,
+    /// Ops between samples. It is prime, so as not to fall into step with a loop.
+    sample: i64,
+    /// A handler is hot once it has interpreted this many ops for each of its opcodes, which takes
+    /// about as long as compiling it would.
+    hot_in_all: u64,
+    /// It is also hot on this many in one outermost call, since such a burst tends to go on.
+    hot_in_burst: u64,
+    /// Passes that a hot handler's loop waits, for each loop around it and itself, in the hope that
+    /// one unit for an outer loop or the whole handler will do.
+    patience: u32,
+    /// Exits after which a unit is compiled again. It doubles each time.
+    exits: u32,
+    /// Attempts after which a unit is compiled blind, with slow paths in place of exits.
+    attempts: u32,
+}
+
+impl Native {
+    /// `None` if the engine is the interpreter, or Cranelift does not know this processor.
+    pub(crate) fn new(engine: Engine, routines: &[Routine]) -> Option<Self> {
+        let settings = match engine {
+            Engine::Off => return None,
+            Engine::Auto => Settings { watched_runs: 48, sample: 9973, hot_in_all: 60_000, hot_in_burst: 3000, patience: 4000, exits: 100, attempts: 8 },
+            Engine::Always => Settings { watched_runs: 0, sample: i64::MAX / 2, hot_in_all: 0, hot_in_burst: 0, patience: 0, exits: 0, attempts: 0 },
+            Engine::Stress => Settings { watched_runs: 2, sample: 13, hot_in_all: 1, hot_in_burst: 1, patience: 1, exits: 2, attempts: 4 },
+        };
+        cranelift_native::builder().ok()?;
+        let watches = routines.iter().map(|routine| Watch::new(routine, settings)).collect();
+        Some(Self { settings, watches, pauses: OnceLock::new(), backend: Mutex::default() })
+    }
+}
