@@ -1,4 +1,5 @@
 //! Internal to Muster: the world, its rules, what each player knows of it, and the turn.
+#![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod combat;
 pub mod dice;

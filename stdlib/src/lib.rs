@@ -1,4 +1,5 @@
 //! Internal to Muster: built-in functions and stock scripts.
+#![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod chunks;
 mod lists;

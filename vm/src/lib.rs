@@ -1,5 +1,6 @@
 //! Internal to Muster: values, bytecode, the interpreter and the JIT. It knows no syntax and no
 //! game rules.
+#![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod account;
 pub mod bytecode;

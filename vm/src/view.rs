@@ -153,8 +153,9 @@ impl Roster {
 
     /// Makes the list present and empty, for the caller to fill.
     pub fn build(&mut self, container: Handle, category: Category) -> &mut Flat<Handle> {
-        let list =
-            self.find(container, category.index()).unwrap_or_else(|| self.enter(container, category));
+        let list = self
+            .find(container, category.index())
+            .unwrap_or_else(|| self.enter(container, category));
         self.lists[list].edit(Vec::clear);
         &mut self.lists[list]
     }

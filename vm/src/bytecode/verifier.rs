@@ -186,7 +186,10 @@ impl Verifier<'_> {
                 (op, &handler.code[target.index()]),
                 (Op::Jump { .. }, Op::Checkpoint { .. })
             );
-            require(is_loop && target.0 > 0, "a way back is not a jump to the checkpoint of a loop")?;
+            require(
+                is_loop && target.0 > 0,
+                "a way back is not a jump to the checkpoint of a loop",
+            )?;
         }
         self.particulars(handler, op, used.iter().any(|&(_, consumed)| consumed))?;
         Ok(work + used.len() as i64)

@@ -50,11 +50,17 @@ impl Machine {
 
     /// Keeps the loop's registers out of the way of an opcode with no fast case.
     #[inline(never)]
-    fn perform_instruction(&mut self, instruction: &Instruction, base: *mut Value, fuel: i64) -> i64 {
+    fn perform_instruction(
+        &mut self,
+        instruction: &Instruction,
+        base: *mut Value,
+        fuel: i64,
+    ) -> i64 {
         let handler = self.frames[self.top].routine().handler();
         self.return_fuel(fuel);
         let before = self.account.remaining;
-        self.fault = self.perform(handler, base, &handler.code[instruction.position as usize]).err();
+        self.fault =
+            self.perform(handler, base, &handler.code[instruction.position as usize]).err();
         // Work charged by size would be no faster in native code, so it does not make code hot.
         self.until_sample += before - self.account.remaining;
         self.take_fuel()
@@ -67,7 +73,10 @@ impl Cursor {
     #[inline(always)]
     unsafe fn run(&mut self, machine: &mut Machine) -> Option<()> {
         let instruction = &*self.at;
-        let (left, right) = (|cursor: &Self| cursor.read(instruction.left), |cursor: &Self| cursor.read(instruction.right));
+        let (left, right) = (
+            |cursor: &Self| cursor.read(instruction.left),
+            |cursor: &Self| cursor.read(instruction.right),
+        );
         match instruction.opcode() {
             Opcode::Step => return None,
             Opcode::Perform => {
@@ -102,8 +111,12 @@ impl Cursor {
             }
             Opcode::Each => self.each(instruction)?,
             Opcode::JumpIf => self.branch(quick::condition(left(self))?, instruction),
-            Opcode::JumpLess => self.branch(quick::less::<false>(left(self), right(self))?, instruction),
-            Opcode::JumpLessOrEqual => self.branch(quick::less::<true>(left(self), right(self))?, instruction),
+            Opcode::JumpLess => {
+                self.branch(quick::less::<false>(left(self), right(self))?, instruction)
+            }
+            Opcode::JumpLessOrEqual => {
+                self.branch(quick::less::<true>(left(self), right(self))?, instruction)
+            }
             Opcode::JumpEqual => {
                 let equal = quick::equal(left(self), right(self))?;
                 self.consume(instruction);
@@ -111,12 +124,19 @@ impl Cursor {
             }
             Opcode::Compare => {
                 let Operator::Comparison(comparison) = instruction.operator else { return None };
-                self.finish(instruction, quick::compare(comparison, left(self), right(self))?.into());
+                self.finish(
+                    instruction,
+                    quick::compare(comparison, left(self), right(self))?.into(),
+                );
             }
             Opcode::Copy => self.transfer(instruction, left(self).clone()),
-            Opcode::Take => self.transfer(instruction, self.slot(instruction.left).replace(Value::EMPTY)),
+            Opcode::Take => {
+                self.transfer(instruction, self.slot(instruction.left).replace(Value::EMPTY))
+            }
             Opcode::Add => self.result(instruction, quick::sum::<true>(left(self), right(self))?),
-            Opcode::Subtract => self.result(instruction, quick::sum::<false>(left(self), right(self))?),
+            Opcode::Subtract => {
+                self.result(instruction, quick::sum::<false>(left(self), right(self))?)
+            }
             Opcode::Multiply => self.result(instruction, quick::product(left(self), right(self))?),
             Opcode::Divide => self.result(instruction, quick::quotient(left(self), right(self))?),
             Opcode::Mod => self.result(instruction, quick::remainder(left(self), right(self))?),
@@ -129,16 +149,25 @@ impl Cursor {
                 self.finish(instruction, quick::binary(operator, left(self), right(self))?.into());
             }
             Opcode::Join => {
-                let joined = instruction.items.iter().try_fold(Short::default(), |text, item| text.with(self.read(item.offset)))?;
+                let joined = instruction
+                    .items
+                    .iter()
+                    .try_fold(Short::default(), |text, item| text.with(self.read(item.offset)))?;
                 self.result(instruction, joined.finish());
             }
             Opcode::Index => match quick::in_list(left(self), right(self)) {
                 Some(element) => self.finish(instruction, element.clone()),
-                None => self.finish(instruction, look_up(left(self), right(self))?.cloned().unwrap_or_default()),
+                None => self.finish(
+                    instruction,
+                    look_up(left(self), right(self))?.cloned().unwrap_or_default(),
+                ),
             },
             Opcode::Field => match quick::in_record(left(self), right(self)) {
                 Some(element) => self.finish(instruction, element.clone()),
-                None => self.finish(instruction, look_up(left(self), right(self))?.cloned().unwrap_or_default()),
+                None => self.finish(
+                    instruction,
+                    look_up(left(self), right(self))?.cloned().unwrap_or_default(),
+                ),
             },
             Opcode::Store => {
                 let key = right(self).as_plain()?;
@@ -152,7 +181,8 @@ impl Cursor {
                 self.store(instruction, element);
             }
             Opcode::Append => {
-                let element = (*self.descend(instruction, &instruction.items)?).ready_after_list()?;
+                let element =
+                    (*self.descend(instruction, &instruction.items)?).ready_after_list()?;
                 self.store(instruction, element);
             }
             Opcode::Items => {
@@ -161,10 +191,16 @@ impl Cursor {
             }
             Opcode::Call => self.call(instruction, machine)?,
             Opcode::Return => self.leave(instruction, machine)?,
-            Opcode::Count => self.result(instruction, quick::members(&*machine.view, instruction.number, left(self))?.len() as u32),
+            Opcode::Count => self.result(
+                instruction,
+                quick::members(&*machine.view, instruction.number, left(self))?.len() as u32,
+            ),
             Opcode::BySequence => {
                 let members = quick::members(&*machine.view, instruction.number, left(self))?;
-                self.result(instruction, *members.get(((right(self).as_scaled()? >> SCALE) - 1) as usize)?);
+                self.result(
+                    instruction,
+                    *members.get(((right(self).as_scaled()? >> SCALE) - 1) as usize)?,
+                );
             }
             Opcode::Property => {
                 let row = (&*machine.view).rows.get(left(self).as_object()?.index())?;
@@ -258,7 +294,10 @@ impl Cursor {
         let mut array = self.slot(instruction.to);
         for item in path {
             let key = self.read(item.offset).as_plain()?;
-            array = match Value::from(key).as_scaled().and_then(|scaled| (*array).ready_in_list(scaled)) {
+            array = match Value::from(key)
+                .as_scaled()
+                .and_then(|scaled| (*array).ready_in_list(scaled))
+            {
                 Some(element) => element,
                 None => existing_mut(array, key)?,
             };
@@ -283,7 +322,8 @@ impl Cursor {
 
     #[inline(always)]
     unsafe fn each(&mut self, instruction: &Instruction) -> Option<()> {
-        let (array, cursor) = (self.read(instruction.left).as_array()?, self.register(instruction.right));
+        let (array, cursor) =
+            (self.read(instruction.left).as_array()?, self.register(instruction.right));
         let reached = (quick::integers(&*cursor, &Value::EMPTY)?.0 >> SCALE) as usize;
         let position = reached.max(array.extent().start);
         if position >= array.extent().end {
@@ -291,7 +331,11 @@ impl Cursor {
             return Some(());
         }
         array.is_used(position).then_some(())?;
-        let value = if instruction.number == Walk::Keys as u32 { array.key_at(position) } else { array.value_at(position).clone() };
+        let value = if instruction.number == Walk::Keys as u32 {
+            array.key_at(position)
+        } else {
+            array.value_at(position).clone()
+        };
         cursor.write(Plain::scaled((position as i64 + 1) << SCALE).into());
         assign(self.register(instruction.to), value);
         self.follow(instruction.no);
@@ -328,7 +372,10 @@ impl Cursor {
         if machine.top == machine.floor || (*caller.at).quick != Opcode::Call {
             return None;
         }
-        let value = std::mem::ManuallyDrop::new(fetch(self.slot(instruction.left), instruction.consumes[0]));
+        let value = std::mem::ManuallyDrop::new(fetch(
+            self.slot(instruction.left),
+            instruction.consumes[0],
+        ));
         for register in &(*frame).routine().owned {
             release(self.base.add(register.index()));
         }
@@ -353,7 +400,8 @@ impl Cursor {
 
 #[inline(always)]
 fn slot(base: *mut Value, statics: *mut Value, offset: Offset) -> *mut Value {
-    std::hint::select_unpredictable(offset.0 < 0, statics, base).wrapping_byte_offset(offset.0 as isize)
+    std::hint::select_unpredictable(offset.0 < 0, statics, base)
+        .wrapping_byte_offset(offset.0 as isize)
 }
 
 #[inline(always)]
@@ -416,9 +464,16 @@ unsafe fn existing_mut(array: *mut Value, key: Plain) -> Option<*mut Value> {
 }
 
 #[inline(never)]
-unsafe fn new_items(machine: &Machine, instruction: &Instruction, base: *mut Value, statics: *mut Value) -> Option<Value> {
+unsafe fn new_items(
+    machine: &Machine,
+    instruction: &Instruction,
+    base: *mut Value,
+    statics: *mut Value,
+) -> Option<Value> {
     let shape = (instruction.number != ABSENT).then_some(instruction.number as usize);
     // SAFETY: see the module.
-    let element = |at: usize| unsafe { fetch(slot(base, statics, instruction.items[at].offset), instruction.items[at].taken) };
+    let element = |at: usize| unsafe {
+        fetch(slot(base, statics, instruction.items[at].offset), instruction.items[at].taken)
+    };
     Value::new_items(machine.account.memory(), shape, instruction.items.len(), element).ok()
 }

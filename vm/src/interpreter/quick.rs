@@ -26,12 +26,17 @@ pub(crate) fn float(value: &Value) -> Option<f64> {
 #[inline(always)]
 pub(crate) fn sum<const ADDS: bool>(left: &Value, right: &Value) -> Option<Plain> {
     if let Some((left, right)) = integers(left, right) {
-        return if ADDS { left.checked_add(right) } else { left.checked_sub(right) }.map(Plain::scaled);
+        return if ADDS { left.checked_add(right) } else { left.checked_sub(right) }
+            .map(Plain::scaled);
     }
     if let Some((left, right)) = float(left).zip(float(right)) {
         return Some(Plain::float(if ADDS { left + right } else { left - right }));
     }
-    let (left, right, combine) = (left.as_point()?, right.as_point()?, if ADDS { i32::checked_add } else { i32::checked_sub });
+    let (left, right, combine) = (
+        left.as_point()?,
+        right.as_point()?,
+        if ADDS { i32::checked_add } else { i32::checked_sub },
+    );
     Some(Point { x: combine(left.x, right.x)?, y: combine(left.y, right.y)? }.into())
 }
 
@@ -69,17 +74,23 @@ fn whole(value: &Value) -> Option<i64> {
 #[inline(always)]
 pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Option<Plain> {
     match operator {
-        Binary::Div => wholes(left, right).and_then(|(left, right)| left.checked_div(right)).map(Plain::from),
+        Binary::Div => {
+            wholes(left, right).and_then(|(left, right)| left.checked_div(right)).map(Plain::from)
+        }
         Binary::Min | Binary::Max => {
             let (first, second) = (float(left)?, float(right)?);
             let takes_first = first.partial_cmp(&second)?.is_lt() == (operator == Binary::Min);
             let chosen = if takes_first { left } else { right };
             if chosen.is_empty() { Some(0.into()) } else { chosen.as_plain() }
         }
-        Binary::Power => float(left).filter(|_| right.as_scaled() == Some(2 << SCALE)).map(|base| Plain::from(base * base)),
+        Binary::Power => float(left)
+            .filter(|_| right.as_scaled() == Some(2 << SCALE))
+            .map(|base| Plain::from(base * base)),
         Binary::Point => {
             let (x, y) = wholes(left, right)?;
-            Some(Point { x: (x >> SCALE).try_into().ok()?, y: (y >> SCALE).try_into().ok()? }.into())
+            Some(
+                Point { x: (x >> SCALE).try_into().ok()?, y: (y >> SCALE).try_into().ok()? }.into(),
+            )
         }
         Binary::Character => {
             let text = right.as_text().filter(|_| right.is_ascii())?;
@@ -93,7 +104,9 @@ pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Option<Pl
 
 #[inline(always)]
 pub(crate) fn unary(operator: Unary, operand: &Value) -> Option<Plain> {
-    let rounded = |round: fn(f64) -> f64| operand.as_scaled().map(Plain::scaled).or_else(|| Some(round(float(operand)?).into()));
+    let rounded = |round: fn(f64) -> f64| {
+        operand.as_scaled().map(Plain::scaled).or_else(|| Some(round(float(operand)?).into()))
+    };
     match operator {
         Unary::Number => rounded(|number| number),
         Unary::Negate => sum::<false>(&Value::EMPTY, operand),
@@ -105,12 +118,16 @@ pub(crate) fn unary(operator: Unary, operand: &Value) -> Option<Plain> {
         Unary::Ceiling => rounded(|number| -floor(-number)),
         Unary::Trunc => rounded(f64::trunc),
         Unary::Round => rounded(f64::round_ties_even),
-        Unary::Sqrt => float(operand).filter(|&number| number >= 0.0).map(|number| Plain::float(number.sqrt())),
+        Unary::Sqrt => {
+            float(operand).filter(|&number| number >= 0.0).map(|number| Plain::float(number.sqrt()))
+        }
         Unary::Not => condition(operand).map(|holds| (!holds).into()),
         Unary::Condition => condition(operand).map(Plain::from),
         Unary::X => operand.as_point().map(|point| point.x.into()),
         Unary::Y => operand.as_point().map(|point| point.y.into()),
-        Unary::Length => operand.as_text().filter(|_| operand.is_ascii()).map(|text| text.len().into()),
+        Unary::Length => {
+            operand.as_text().filter(|_| operand.is_ascii()).map(|text| text.len().into())
+        }
         Unary::Count => operand.as_array().map(|array| array.len().into()),
         Unary::Step | Unary::FirstElement | Unary::LastElement | Unary::Exists => None,
     }
@@ -200,7 +217,13 @@ pub(crate) fn element<'a>(array: &'a Value, key: &Value) -> Option<Option<&'a Va
 #[inline(always)]
 pub(crate) fn in_record<'a>(array: &'a Value, key: &Value) -> Option<&'a Value> {
     let items = array.items()?;
-    items.values.get(items.shape()?.keys.iter().position(|own| own.head == key.head() && own.body == key.body())?)
+    items.values.get(
+        items
+            .shape()?
+            .keys
+            .iter()
+            .position(|own| own.head == key.head() && own.body == key.body())?,
+    )
 }
 
 /// A member list, by its category's index and its roster in the lowest bit.

@@ -23,7 +23,8 @@ impl Translation<'_> {
         let translate = |(position, op)| {
             let mut instruction = Instruction::default();
             instruction.position = position as u32;
-            instruction.quick = self.translate(position, op, &mut instruction).unwrap_or_else(|| fallback(op));
+            instruction.quick =
+                self.translate(position, op, &mut instruction).unwrap_or_else(|| fallback(op));
             instruction.set_quick(true);
             instruction
         };
@@ -33,7 +34,8 @@ impl Translation<'_> {
     fn translate(&self, position: usize, op: &Op, out: &mut Instruction) -> Option<Opcode> {
         out.to = op.destination().map_or(Offset::default(), register);
         if let Some(target) = op.target() {
-            (out.yes, out.no) = (self.edge(position, target.index()), self.edge(position, position + 1));
+            (out.yes, out.no) =
+                (self.edge(position, target.index()), self.edge(position, position + 1));
         }
         Some(match op {
             Op::Charge { ops } | Op::Checkpoint { ops } => {
@@ -58,10 +60,19 @@ impl Translation<'_> {
                 self.operands(position, &[*left, *right], out, Opcode::Compare)?
             }
             Op::Index { array, key, .. } => {
-                let is_field = self.constant(*key).is_some_and(|key| key.tag() == tag::SHORT && Key::simple(&key.into()).is_some());
-                self.operands(position, &[*array, *key], out, if is_field { Opcode::Field } else { Opcode::Index })?
+                let is_field = self.constant(*key).is_some_and(|key| {
+                    key.tag() == tag::SHORT && Key::simple(&key.into()).is_some()
+                });
+                self.operands(
+                    position,
+                    &[*array, *key],
+                    out,
+                    if is_field { Opcode::Field } else { Opcode::Index },
+                )?
             }
-            Op::Join { parts, .. } if self.handler.options.is_none() => self.list(position, parts, out, Opcode::Join)?,
+            Op::Join { parts, .. } if self.handler.options.is_none() => {
+                self.list(position, parts, out, Opcode::Join)?
+            }
             Op::List { elements, .. } if !elements.is_empty() => {
                 out.number = ABSENT;
                 self.list(position, elements, out, Opcode::Items)?
@@ -86,7 +97,9 @@ impl Translation<'_> {
             }
             Op::JumpCompare { comparison, left, right, when, .. } => {
                 let (opcode, operands) = match comparison {
-                    Comparison::Equal | Comparison::NotEqual => (Opcode::JumpEqual, [*left, *right]),
+                    Comparison::Equal | Comparison::NotEqual => {
+                        (Opcode::JumpEqual, [*left, *right])
+                    }
                     Comparison::Less => (Opcode::JumpLess, [*left, *right]),
                     Comparison::Greater => (Opcode::JumpLess, [*right, *left]),
                     Comparison::LessOrEqual => (Opcode::JumpLessOrEqual, [*left, *right]),
@@ -98,21 +111,27 @@ impl Translation<'_> {
             Op::Next { counter, limit, step, variable, .. } => {
                 (out.left, out.right) = (register(*counter), self.offset(*limit));
                 out.to = register(variable.map_or(*counter, |variable| variable.0));
-                out.number = i32::try_from(crate::Value::from(self.constant(*step)?).as_scaled()?).ok()? as u32;
+                out.number = i32::try_from(crate::Value::from(self.constant(*step)?).as_scaled()?)
+                    .ok()? as u32;
                 Opcode::Next
             }
             Op::Each { walk, array, cursor, .. } => {
-                (out.left, out.right, out.number) = (self.offset(*array), register(*cursor), *walk as u32);
+                (out.left, out.right, out.number) =
+                    (self.offset(*array), register(*cursor), *walk as u32);
                 Opcode::Each
             }
             Op::Call { to, handler, arguments } => {
                 out.number = handler.0;
-                out.items = self.arguments(&self.linked.bytecode.handlers[handler.index()], arguments)?;
+                out.items =
+                    self.arguments(&self.linked.bytecode.handlers[handler.index()], arguments)?;
                 out.lends = out.items.iter().any(|item| item.lent);
                 out.consumes[0] = to.is_none();
                 Opcode::Call
             }
-            Op::Return { value } if self.handler.code.len() <= limits::LONG_HANDLER && self.handler.options.is_none() => {
+            Op::Return { value }
+                if self.handler.code.len() <= limits::LONG_HANDLER
+                    && self.handler.options.is_none() =>
+            {
                 self.transfer(*value, out);
                 out.consumes[0] = matches!(value, Source::Temporary(_));
                 Opcode::Return
@@ -122,7 +141,9 @@ impl Translation<'_> {
     }
 
     fn resolver(&self, position: usize, op: &Op, out: &mut Instruction) -> Option<Opcode> {
-        let list = |when: &When, selector: &Selector| Some((selector.category()?.index() * 2 + *when as usize) as u32);
+        let list = |when: &When, selector: &Selector| {
+            Some((selector.category()?.index() * 2 + *when as usize) as u32)
+        };
         let mut with_container = |container: Option<Source>, index: Option<Source>, opcode| {
             let sources: Vec<Source> = container.into_iter().chain(index).collect();
             self.operands(position, &sources, out, opcode)?;
@@ -134,14 +155,19 @@ impl Translation<'_> {
         let (opcode, number) = match op {
             Op::Count { when, selector, filters, .. } => match filters[..] {
                 [] => (with_container(None, None, Opcode::Count)?, list(when, selector)?),
-                [Filter::In(container)] => (with_container(Some(container), None, Opcode::Count)?, list(when, selector)?),
+                [Filter::In(container)] => {
+                    (with_container(Some(container), None, Opcode::Count)?, list(when, selector)?)
+                }
                 _ => return None,
             },
-            Op::BySequence { when, selector, position: Position::At(index), container, .. } => {
-                (with_container(*container, Some(*index), Opcode::BySequence)?, list(when, selector)?)
-            }
+            Op::BySequence { when, selector, position: Position::At(index), container, .. } => (
+                with_container(*container, Some(*index), Opcode::BySequence)?,
+                list(when, selector)?,
+            ),
             Op::Property { word, object, .. } => {
-                let Form::Property { field, .. } = self.linked.words[word.index()].form else { return None };
+                let Form::Property { field, .. } = self.linked.words[word.index()].form else {
+                    return None;
+                };
                 (with_container(Some(*object), None, Opcode::Property)?, field?.into())
             }
             _ => return None,
@@ -154,10 +180,14 @@ impl Translation<'_> {
     fn repeat(&self, position: usize, head: usize, out: &mut Instruction) -> Opcode {
         let Op::Checkpoint { ops } = self.handler.code[head] else { return Opcode::Step };
         let mut next = Instruction::default();
-        let counts_up = self.translate(head + 1, &self.handler.code[head + 1], &mut next) == Some(Opcode::Next) && next.number as i32 > 0;
-        let (edge, opcode) = if counts_up { (head + 2, Opcode::RepeatNext) } else { (head + 1, Opcode::Repeat) };
+        let counts_up = self.translate(head + 1, &self.handler.code[head + 1], &mut next)
+            == Some(Opcode::Next)
+            && next.number as i32 > 0;
+        let (edge, opcode) =
+            if counts_up { (head + 2, Opcode::RepeatNext) } else { (head + 1, Opcode::Repeat) };
         if counts_up {
-            (out.to, out.left, out.right, out.number) = (next.to, next.left, next.right, next.number);
+            (out.to, out.left, out.right, out.number) =
+                (next.to, next.left, next.right, next.number);
         }
         let exit = self.handler.code[head + 1].target().map_or(edge, Target::index);
         (out.yes, out.no) = (self.edge(position, edge), self.edge(position, exit));
@@ -165,7 +195,14 @@ impl Translation<'_> {
         opcode
     }
 
-    fn store(&self, position: usize, place: &Place, value: Source, out: &mut Instruction, appends: bool) -> Option<Opcode> {
+    fn store(
+        &self,
+        position: usize,
+        place: &Place,
+        value: Source,
+        out: &mut Instruction,
+        appends: bool,
+    ) -> Option<Opcode> {
         out.to = self.root(place.root)?;
         self.transfer(value, out);
         out.consumes[0] = matches!(value, Source::Temporary(_));
@@ -179,23 +216,34 @@ impl Translation<'_> {
                 out.right = self.offset(*key);
                 Some(Opcode::Store)
             }
-            (keys, _) => self.list(position, keys, out, if appends { Opcode::Append } else { Opcode::StoreNested }),
+            (keys, _) => self.list(
+                position,
+                keys,
+                out,
+                if appends { Opcode::Append } else { Opcode::StoreNested },
+            ),
         }
     }
 
     /// An item for each parameter, unless the call needs more than moving values between slots.
     fn arguments(&self, callee: &Handler, arguments: &[Argument]) -> Option<Box<[Item]>> {
-        if callee.arguments.is_some() || arguments.len() > callee.parameters.len() || callee.parameters.len() > 32 {
+        if callee.arguments.is_some()
+            || arguments.len() > callee.parameters.len()
+            || callee.parameters.len() > 32
+        {
             return None;
         }
         let item = |position| match arguments.get(position) {
             None => Some(Item { offset: EMPTY, taken: false, lent: false }),
             Some(Argument::Value(source)) => Some(self.item(*source)),
-            Some(Argument::Lent { place, moved }) if place.keys.is_empty() => Some(Item { offset: self.root(place.root)?, taken: *moved, lent: true }),
+            Some(Argument::Lent { place, moved }) if place.keys.is_empty() => {
+                Some(Item { offset: self.root(place.root)?, taken: *moved, lent: true })
+            }
             Some(Argument::Lent { .. }) => None,
         };
         let items: Box<[Item]> = (0..callee.parameters.len()).map(item).collect::<Option<_>>()?;
-        let is_alone = |lent: &Item| items.iter().filter(|item| item.offset == lent.offset).count() == 1;
+        let is_alone =
+            |lent: &Item| items.iter().filter(|item| item.offset == lent.offset).count() == 1;
         items.iter().filter(|item| item.lent).all(is_alone).then_some(items)
     }
 
@@ -204,16 +252,31 @@ impl Translation<'_> {
         if matches!(from, Source::Temporary(_)) { Opcode::Take } else { Opcode::Copy }
     }
 
-    fn operands(&self, position: usize, sources: &[Source], out: &mut Instruction, opcode: Opcode) -> Option<Opcode> {
+    fn operands(
+        &self,
+        position: usize,
+        sources: &[Source],
+        out: &mut Instruction,
+        opcode: Opcode,
+    ) -> Option<Opcode> {
         let destination = self.handler.code[position].destination();
-        for ((&source, offset), consumes) in sources.iter().zip([&mut out.left, &mut out.right]).zip(&mut out.consumes) {
+        for ((&source, offset), consumes) in
+            sources.iter().zip([&mut out.left, &mut out.right]).zip(&mut out.consumes)
+        {
             *offset = self.offset(source);
-            *consumes = matches!(source, Source::Temporary(register) if Some(register) != destination);
+            *consumes =
+                matches!(source, Source::Temporary(register) if Some(register) != destination);
         }
         self.may_skip(position, sources).then_some(opcode)
     }
 
-    fn list(&self, position: usize, sources: &[Source], out: &mut Instruction, opcode: Opcode) -> Option<Opcode> {
+    fn list(
+        &self,
+        position: usize,
+        sources: &[Source],
+        out: &mut Instruction,
+        opcode: Opcode,
+    ) -> Option<Opcode> {
         out.items = sources.iter().map(|&source| self.item(source)).collect();
         self.may_skip(position, sources).then_some(opcode)
     }
@@ -222,7 +285,10 @@ impl Translation<'_> {
     fn may_skip(&self, position: usize, sources: &[Source]) -> bool {
         let destination = self.handler.code[position].destination();
         sources.iter().all(|source| match *source {
-            Source::Temporary(register) => Some(register) == destination || !self.liveness.is_live_after(self.handler, position, register),
+            Source::Temporary(register) => {
+                Some(register) == destination
+                    || !self.liveness.is_live_after(self.handler, position, register)
+            }
             _ => true,
         })
     }
@@ -236,7 +302,11 @@ impl Translation<'_> {
     }
 
     fn item(&self, source: Source) -> Item {
-        Item { offset: self.offset(source), taken: matches!(source, Source::Temporary(_)), lent: false }
+        Item {
+            offset: self.offset(source),
+            taken: matches!(source, Source::Temporary(_)),
+            lent: false,
+        }
     }
 
     fn root(&self, root: Root) -> Option<Offset> {
@@ -258,7 +328,11 @@ impl Translation<'_> {
     }
 
     fn constant(&self, source: Source) -> Option<Plain> {
-        if let Source::Constant(constant) = source { self.linked.plain_constants[constant.index()] } else { None }
+        if let Source::Constant(constant) = source {
+            self.linked.plain_constants[constant.index()]
+        } else {
+            None
+        }
     }
 }
 
@@ -289,6 +363,8 @@ fn binary(operator: Binary) -> Opcode {
 }
 
 fn fallback(op: &Op) -> Opcode {
-    let leaves = matches!(op, Op::Call { .. } | Op::Pause { .. }) || op.target().is_some() || !op.continues();
+    let leaves = matches!(op, Op::Call { .. } | Op::Pause { .. })
+        || op.target().is_some()
+        || !op.continues();
     if leaves { Opcode::Step } else { Opcode::Perform }
 }

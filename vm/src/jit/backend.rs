@@ -33,7 +33,8 @@ impl Backend {
         }
         let module = self.module.as_mut()?;
         let mut context = module.make_context();
-        let exits = emit::build(unit, module.target_config(), &mut context.func, &mut self.instructions)?;
+        let exits =
+            emit::build(unit, module.target_config(), &mut context.func, &mut self.instructions)?;
         let function = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(function, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}\n{}", context.func);
@@ -48,7 +49,13 @@ impl Backend {
 fn new_module() -> Option<JITModule> {
     let mut flags = settings::builder();
     let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
-    let choices = [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false"), ("enable_probestack", "true"), ("probestack_strategy", "inline")];
+    let choices = [
+        ("opt_level", "speed"),
+        ("enable_verifier", verifies),
+        ("unwind_info", "false"),
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ];
     choices.into_iter().try_for_each(|(name, value)| flags.set(name, value)).ok()?;
     let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
     Some(JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names())))

@@ -59,7 +59,12 @@ pub(super) struct Repair {
 ///
 /// # Safety
 /// The arguments are those of a running unit, and one of its exits, whose stores have been made.
-pub(super) unsafe extern "C" fn leave(machine: *mut Machine, base: *mut Value, level: u64, exit: *const Exit) -> u64 {
+pub(super) unsafe extern "C" fn leave(
+    machine: *mut Machine,
+    base: *mut Value,
+    level: u64,
+    exit: *const Exit,
+) -> u64 {
     // SAFETY: the caller vouches for both, and does not touch the machine until this returns.
     let (machine, exit) = unsafe { (&mut *machine, &*exit) };
     machine.account.remaining -= exit.pending;
@@ -68,7 +73,10 @@ pub(super) unsafe extern "C" fn leave(machine: *mut Machine, base: *mut Value, l
         // own yet. Cloning takes that count.
         unsafe {
             let stored = base.add(repair.slot).cast::<Plain>().read();
-            let value = Value::from_bits(repair.head.map_or(stored.head, u64::from), repair.body.unwrap_or(stored.body));
+            let value = Value::from_bits(
+                repair.head.map_or(stored.head, u64::from),
+                repair.body.unwrap_or(stored.body),
+            );
             base.add(repair.slot).write((*std::mem::ManuallyDrop::new(value)).clone());
         }
     }
@@ -85,7 +93,11 @@ pub(super) unsafe extern "C" fn leave(machine: *mut Machine, base: *mut Value, l
         }
         _ => {}
     }
-    if machine.session.entered == level { EXITED } else { machine.interpret_for_native(own.frames()) }
+    if machine.session.entered == level {
+        EXITED
+    } else {
+        machine.interpret_for_native(own.frames())
+    }
 }
 
 impl Machine {
@@ -105,8 +117,11 @@ impl Machine {
 impl Exit {
     /// Retires the unit once it has been left too often, so that its gate compiles it again.
     fn count(&self, native: &Native) {
-        let (watch, (position, attempt)) = (&native.watches[self.frames[0].handler.index()], self.unit);
-        let is_present = |gate: &&super::watch::Gate| gate.attempts.load(Relaxed) == attempt + 1 && attempt < native.settings.attempts;
+        let (watch, (position, attempt)) =
+            (&native.watches[self.frames[0].handler.index()], self.unit);
+        let is_present = |gate: &&super::watch::Gate| {
+            gate.attempts.load(Relaxed) == attempt + 1 && attempt < native.settings.attempts
+        };
         let Some(gate) = watch.gate(position).filter(is_present) else { return };
         let limit = native.settings.exits << attempt;
         self.taken.fetch_add(1, Relaxed);
@@ -115,7 +130,9 @@ impl Exit {
         }
         if let Ok(units) = gate.units.lock() {
             let exits = units.last().into_iter().flatten();
-            exits.filter(|exit| exit.taken.load(Relaxed) > limit / 8).for_each(|exit| exit.blame(native));
+            exits
+                .filter(|exit| exit.taken.load(Relaxed) > limit / 8)
+                .for_each(|exit| exit.blame(native));
         }
         watch.install(gate, std::ptr::null_mut());
     }

@@ -100,18 +100,24 @@ impl Feedback {
         match op {
             Op::Store { place, .. } => self.place(place, operands, shapes, false),
             Op::Append { place, .. } => self.place(place, operands, shapes, true),
-            Op::Join { parts, .. } => parts.iter().for_each(|&part| self.left.add(Types::of(operands.read(part)))),
+            Op::Join { parts, .. } => {
+                parts.iter().for_each(|&part| self.left.add(Types::of(operands.read(part))))
+            }
             Op::Index { array, key, .. } => {
                 self.shape(operands.read(*array), shapes);
                 self.flag(IRREGULAR, Key::simple(operands.read(*key)).is_none());
             }
             Op::Each { array, .. } => {
                 let array = operands.read(*array).as_array();
-                self.flag(IRREGULAR, array.is_some_and(|array| array.extent().len() != array.len()));
+                self.flag(
+                    IRREGULAR,
+                    array.is_some_and(|array| array.extent().len() != array.len()),
+                );
             }
             _ => {}
         }
-        let [left, right] = watched(op).map(|source| source.map_or(Types::NONE, |source| Types::of(operands.read(source))));
+        let [left, right] = watched(op)
+            .map(|source| source.map_or(Types::NONE, |source| Types::of(operands.read(source))));
         self.left.add(left);
         self.right.add(right);
         left | right
@@ -121,7 +127,10 @@ impl Feedback {
     pub(super) fn after(&self, op: &Op, operands: Types, result: &Value) {
         self.result.add(Types::of(result));
         if matches!(op, Op::Binary { .. } | Op::Unary { .. }) {
-            self.flag(IRREGULAR, operands.is_within(Types::WHOLE) && Types::of(result) == Types::FLOAT);
+            self.flag(
+                IRREGULAR,
+                operands.is_within(Types::WHOLE) && Types::of(result) == Types::FLOAT,
+            );
         }
     }
 
@@ -136,11 +145,14 @@ impl Feedback {
             let (key, is_last) = (operands.read(key), level + 1 == place.keys.len() && !appends);
             self.right.add(Types::of(key));
             self.shape(array, shapes);
-            let Some((elements, key)) = array.as_array().zip(Key::simple(key)).filter(|_| !array.is_shared()) else {
+            let Some((elements, key)) =
+                array.as_array().zip(Key::simple(key)).filter(|_| !array.is_shared())
+            else {
                 return self.flag(IRREGULAR, true);
             };
             let Some(position) = elements.find(&key) else {
-                let has_place = array.table().is_some() || (array.list().is_some() && elements.is_next(&key));
+                let has_place =
+                    array.table().is_some() || (array.list().is_some() && elements.is_next(&key));
                 return self.flag(if is_last && has_place { GROWS } else { IRREGULAR }, true);
             };
             if !is_last {
@@ -153,7 +165,10 @@ impl Feedback {
 
     fn shape(&self, array: &Value, shapes: &[Shape]) {
         let Some(shape) = array.items().and_then(|items| items.shape()) else { return };
-        let (number, known) = (shapes.element_offset(shape).map_or(MANY_SHAPES, |at| at as u32 + 1), self.shape.load(Relaxed));
+        let (number, known) = (
+            shapes.element_offset(shape).map_or(MANY_SHAPES, |at| at as u32 + 1),
+            self.shape.load(Relaxed),
+        );
         if known != number && known != MANY_SHAPES {
             self.shape.store(if known == 0 { number } else { MANY_SHAPES }, Relaxed);
         }
@@ -181,7 +196,9 @@ fn watched(op: &Op) -> [Option<Source>; 2] {
         | Op::Property { object: only, .. } => [Some(only), None],
         Op::Next { counter, limit, .. } => [Some(Source::Register(counter)), Some(limit)],
         Op::BySequence { container, position: Position::At(index), .. } => [container, Some(index)],
-        Op::Count { ref filters, .. } => [if let [Filter::In(container)] = filters[..] { Some(container) } else { None }, None],
+        Op::Count { ref filters, .. } => {
+            [if let [Filter::In(container)] = filters[..] { Some(container) } else { None }, None]
+        }
         _ => [None, None],
     }
 }

@@ -59,7 +59,12 @@ impl Machine {
 }
 
 /// Stands in for a handler that has no native code.
-pub(super) unsafe extern "C" fn interpret_call(machine: *mut Machine, base: *mut Value, level: u64, routine: *const Routine) -> u64 {
+pub(super) unsafe extern "C" fn interpret_call(
+    machine: *mut Machine,
+    base: *mut Value,
+    level: u64,
+    routine: *const Routine,
+) -> u64 {
     let (machine, level) = (&mut *machine, Level(level as u32));
     for register in &(*routine).cleared {
         base.add(register.index()).write(Value::EMPTY);
@@ -70,19 +75,38 @@ pub(super) unsafe extern "C" fn interpret_call(machine: *mut Machine, base: *mut
 }
 
 /// Gives whether the opcode jumps, or [`UNWINDING`].
-pub(super) unsafe extern "C" fn perform(machine: *mut Machine, base: *mut Value, routine: *const Routine, op: *const Op) -> u64 {
+pub(super) unsafe extern "C" fn perform(
+    machine: *mut Machine,
+    base: *mut Value,
+    routine: *const Routine,
+    op: *const Op,
+) -> u64 {
     (*machine).shielded(|machine| machine.perform((*routine).handler(), base, &*op).map(u64::from))
 }
 
 /// Passes the arguments of a call that needs more than moving values between slots.
-pub(super) unsafe extern "C" fn begin_call(machine: *mut Machine, base: *mut Value, routine: *const Routine, at: *const Instruction) -> u64 {
+pub(super) unsafe extern "C" fn begin_call(
+    machine: *mut Machine,
+    base: *mut Value,
+    routine: *const Routine,
+    at: *const Instruction,
+) -> u64 {
     let caller = Frame { routine, base, at, level: Level::GROUND };
     let Op::Call { handler, arguments, .. } = caller.op() else { return 0 };
     (*machine).shielded(|machine| machine.enter(caller, *handler, arguments).map(|_| 0))
 }
 
-pub(super) unsafe extern "C" fn end_call(machine: *mut Machine, base: *mut Value, routine: *const Routine, at: *const Instruction, head: u64) -> u64 {
-    let (caller, value) = (Frame { routine, base, at, level: Level::GROUND }, Value::from_bits(head, (*machine).session.result));
+pub(super) unsafe extern "C" fn end_call(
+    machine: *mut Machine,
+    base: *mut Value,
+    routine: *const Routine,
+    at: *const Instruction,
+    head: u64,
+) -> u64 {
+    let (caller, value) = (
+        Frame { routine, base, at, level: Level::GROUND },
+        Value::from_bits(head, (*machine).session.result),
+    );
     (*machine).shielded(|machine| machine.finish_call(caller, value).map(|()| 0))
 }
 
@@ -91,21 +115,35 @@ unsafe fn borrowed(head: u64, body: u64) -> ManuallyDrop<Value> {
 }
 
 /// Gives the element, [`NOTHING`] if it is missing, or null if the full operation is needed.
-pub(super) unsafe extern "C" fn element(head: u64, body: u64, key_head: u64, key_body: u64) -> *const Value {
+pub(super) unsafe extern "C" fn element(
+    head: u64,
+    body: u64,
+    key_head: u64,
+    key_body: u64,
+) -> *const Value {
     let array = borrowed(head, body);
     let found = quick::element(&array, &borrowed(key_head, key_body));
-    found.map_or(std::ptr::null(), |found| found.map_or(NOTHING.as_ptr().cast(), std::ptr::from_ref))
+    found
+        .map_or(std::ptr::null(), |found| found.map_or(NOTHING.as_ptr().cast(), std::ptr::from_ref))
 }
 
 fn or_null(element: Option<&mut Value>) -> *mut Value {
     element.map_or(std::ptr::null_mut(), std::ptr::from_mut)
 }
 
-pub(super) unsafe extern "C" fn existing_element(array: *mut Value, key_head: u64, key_body: u64) -> *mut Value {
+pub(super) unsafe extern "C" fn existing_element(
+    array: *mut Value,
+    key_head: u64,
+    key_body: u64,
+) -> *mut Value {
     or_null((*array).ready_mut(&borrowed(key_head, key_body)))
 }
 
-pub(super) unsafe extern "C" fn added_element(array: *mut Value, key_head: u64, key_body: u64) -> *mut Value {
+pub(super) unsafe extern "C" fn added_element(
+    array: *mut Value,
+    key_head: u64,
+    key_body: u64,
+) -> *mut Value {
     or_null((*array).ready_or_added_mut(&borrowed(key_head, key_body)))
 }
 
@@ -114,17 +152,31 @@ pub(super) unsafe extern "C" fn appended_element(array: *mut Value) -> *mut Valu
 }
 
 /// Gives the body of a list, or of a record of this shape, whose elements are empty; or 0.
-pub(super) unsafe extern "C" fn new_items(machine: *const Machine, shape: i64, length: usize) -> u64 {
-    let items = Value::new_items((*machine).account.memory(), usize::try_from(shape).ok(), length, |_| Value::EMPTY);
+pub(super) unsafe extern "C" fn new_items(
+    machine: *const Machine,
+    shape: i64,
+    length: usize,
+) -> u64 {
+    let items =
+        Value::new_items((*machine).account.memory(), usize::try_from(shape).ok(), length, |_| {
+            Value::EMPTY
+        });
     items.map_or(0, |items| ManuallyDrop::new(items).body())
 }
 
-pub(super) unsafe extern "C" fn equal(left_head: u64, left_body: u64, right_head: u64, right_body: u64) -> u64 {
-    quick::equal(&borrowed(left_head, left_body), &borrowed(right_head, right_body)).map_or(UNKNOWN, u64::from)
+pub(super) unsafe extern "C" fn equal(
+    left_head: u64,
+    left_body: u64,
+    right_head: u64,
+    right_body: u64,
+) -> u64 {
+    quick::equal(&borrowed(left_head, left_body), &borrowed(right_head, right_body))
+        .map_or(UNKNOWN, u64::from)
 }
 
 /// Joins values that own nothing into the first of them, and says whether it could.
 pub(super) unsafe extern "C" fn join(parts: *mut Value, count: usize) -> u64 {
-    let joined = std::slice::from_raw_parts(parts, count).iter().try_fold(Short::default(), Short::with);
+    let joined =
+        std::slice::from_raw_parts(parts, count).iter().try_fold(Short::default(), Short::with);
     joined.map(|joined| parts.write(joined.finish().into())).is_some().into()
 }

@@ -67,9 +67,33 @@ impl Native {
     pub(crate) fn new(engine: Engine, routines: &[Routine]) -> Option<Self> {
         let settings = match engine {
             Engine::Off => return None,
-            Engine::Auto => Settings { watched_runs: 48, sample: 9973, hot_in_all: 60_000, hot_in_burst: 3000, patience: 4000, exits: 100, attempts: 8 },
-            Engine::Always => Settings { watched_runs: 0, sample: i64::MAX / 2, hot_in_all: 0, hot_in_burst: 0, patience: 0, exits: 0, attempts: 0 },
-            Engine::Stress => Settings { watched_runs: 2, sample: 13, hot_in_all: 1, hot_in_burst: 1, patience: 1, exits: 2, attempts: 4 },
+            Engine::Auto => Settings {
+                watched_runs: 48,
+                sample: 9973,
+                hot_in_all: 60_000,
+                hot_in_burst: 3000,
+                patience: 4000,
+                exits: 100,
+                attempts: 8,
+            },
+            Engine::Always => Settings {
+                watched_runs: 0,
+                sample: i64::MAX / 2,
+                hot_in_all: 0,
+                hot_in_burst: 0,
+                patience: 0,
+                exits: 0,
+                attempts: 0,
+            },
+            Engine::Stress => Settings {
+                watched_runs: 2,
+                sample: 13,
+                hot_in_all: 1,
+                hot_in_burst: 1,
+                patience: 1,
+                exits: 2,
+                attempts: 4,
+            },
         };
         cranelift_native::builder().ok()?;
         let watches = routines.iter().map(|routine| Watch::new(routine, settings)).collect();

@@ -22,14 +22,26 @@ pub(super) struct Loop {
 impl Plan {
     /// `None` if something jumps into the middle of a loop, which only forged bytecode does.
     pub(super) fn new(handler: &Handler) -> Option<Self> {
-        let jumps: Vec<(usize, usize)> = handler.code.iter().enumerate().filter_map(|(from, op)| Some((from, op.target()?.index()))).collect();
-        let ends: BTreeMap<usize, usize> = jumps.iter().filter(|(from, to)| to <= from).map(|&(from, to)| (to, from)).collect();
+        let jumps: Vec<(usize, usize)> = handler
+            .code
+            .iter()
+            .enumerate()
+            .filter_map(|(from, op)| Some((from, op.target()?.index())))
+            .collect();
+        let ends: BTreeMap<usize, usize> =
+            jumps.iter().filter(|(from, to)| to <= from).map(|&(from, to)| (to, from)).collect();
         let describe = |(&head, &end): (&usize, &usize)| {
-            let intrudes = |(from, to): &(usize, usize)| (head + 1..=end).contains(to) && !(head..=end).contains(from);
+            let intrudes = |(from, to): &(usize, usize)| {
+                (head + 1..=end).contains(to) && !(head..=end).contains(from)
+            };
             let depth = ends.range(..=head).filter(|&(_, &outer)| outer >= end).count() as u32;
-            (!jumps.iter().any(intrudes)).then(|| (head, Loop { end, depth, written: written(&handler.code[head..=end]) }))
+            (!jumps.iter().any(intrudes))
+                .then(|| (head, Loop { end, depth, written: written(&handler.code[head..=end]) }))
         };
-        Some(Self { loops: ends.iter().map(describe).collect::<Option<_>>()?, liveness: Liveness::new(handler) })
+        Some(Self {
+            loops: ends.iter().map(describe).collect::<Option<_>>()?,
+            liveness: Liveness::new(handler),
+        })
     }
 }
 
@@ -37,7 +49,9 @@ fn written(code: &[Op]) -> BTreeSet<Register> {
     let mut written = BTreeSet::new();
     for op in code {
         op.parts(|part| {
-            if let Part::Writes(register) | Part::Changes(register) | Part::Consumes(register) = part {
+            if let Part::Writes(register) | Part::Changes(register) | Part::Consumes(register) =
+                part
+            {
                 written.insert(register);
             }
         });

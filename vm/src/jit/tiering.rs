@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering::*;
 
 use super::watch::{Gate, Watch};
 use super::{Code, EXITED, Native, UNWINDING, emit};
+use crate::Value;
 use crate::bytecode::{Op, Source};
 use crate::machine::frame::{Frame, Level};
 use crate::machine::{Machine, Stop};
-use crate::Value;
 
 /// Native frames may take this much of the thread's stack. Deeper calls are interpreted.
 const NATIVE_STACK: usize = 256 << 10;
@@ -86,7 +86,9 @@ impl Machine {
         let frame = self.frames[self.top];
         let (routine, position, op) = (frame.routine(), frame.position(), frame.op());
         let watch = &native.watches[routine.id.index()];
-        let Some(feedback) = watch.feedback.get(position).filter(|_| native.settings.watched_runs > 0) else {
+        let Some(feedback) =
+            watch.feedback.get(position).filter(|_| native.settings.watched_runs > 0)
+        else {
             return self.step(floor);
         };
         let operands = self.operands(frame.base);
@@ -118,7 +120,9 @@ impl Machine {
         let heat = watch.heat.fetch_add(ops, Relaxed);
         let burst = self.session.burst.entry(routine.id.index()).or_default();
         *burst += ops;
-        if heat >= settings.hot_in_all * opcodes || *burst > settings.hot_in_burst * opcodes.max(LEAST_BURST_OPCODES) {
+        if heat >= settings.hot_in_all * opcodes
+            || *burst > settings.hot_in_burst * opcodes.max(LEAST_BURST_OPCODES)
+        {
             watch.turn_hot(routine);
         }
     }
@@ -128,7 +132,9 @@ impl Machine {
     fn code_at(&mut self, native: &Native, frame: Frame) -> Option<Code> {
         let watch = &native.watches[frame.routine().id.index()];
         let gate = watch.gate(frame.position()).filter(|_| watch.is_hot())?;
-        if stack_pointer() < self.session.stack_limit || frame.level.deeper(emit::LEVEL_MARGIN).is_none() {
+        if stack_pointer() < self.session.stack_limit
+            || frame.level.deeper(emit::LEVEL_MARGIN).is_none()
+        {
             return None;
         }
         let mut code = gate.code.load(Acquire);
@@ -140,7 +146,13 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn compile(&mut self, native: &Native, watch: &Watch, gate: &Gate, frame: Frame) -> Option<*mut ()> {
+    fn compile(
+        &mut self,
+        native: &Native,
+        watch: &Watch,
+        gate: &Gate,
+        frame: Frame,
+    ) -> Option<*mut ()> {
         let routine = frame.routine();
         let depth = watch.plan(routine)?.loops.get(&gate.position).map_or(0, |found| found.depth);
         // A handler that has hardly been called is unlikely to be called again soon.
@@ -150,10 +162,15 @@ impl Machine {
             return None;
         }
         // If another thread is compiling, interpreting is a better use of the time than waiting.
-        let mut backend = if native.settings.watched_runs == 0 { native.backend.lock().ok()? } else { native.backend.try_lock().ok()? };
+        let mut backend = if native.settings.watched_runs == 0 {
+            native.backend.lock().ok()?
+        } else {
+            native.backend.try_lock().ok()?
+        };
         if gate.code.load(Acquire).is_null() {
             gate.observe(self.operands(frame.base));
-            let unit = emit::Unit { linked: self.linked(), tier: self.tier(), native, routine, gate };
+            let unit =
+                emit::Unit { linked: self.linked(), tier: self.tier(), native, routine, gate };
             let Some(code) = backend.compile(unit) else {
                 gate.set_open(routine, false);
                 return None;
@@ -178,7 +195,9 @@ impl Machine {
             EXITED => Ok(None),
             UNWINDING => match self.session.panic.take() {
                 Some(panic) => std::panic::resume_unwind(panic),
-                None => Err(Stop::Fault(self.fault.take().expect("native code unwinds for a fault or a panic"))),
+                None => Err(Stop::Fault(
+                    self.fault.take().expect("native code unwinds for a fault or a panic"),
+                )),
             },
             _ => {
                 self.top = frame.level.frames();
@@ -192,6 +211,7 @@ impl Machine {
     #[inline]
     pub(super) fn count_native(&mut self, starts: bool) {
         let remaining = self.account.remaining;
-        self.native_ops = self.native_ops.wrapping_add_signed(if starts { remaining } else { -remaining });
+        self.native_ops =
+            self.native_ops.wrapping_add_signed(if starts { remaining } else { -remaining });
     }
 }

@@ -49,12 +49,20 @@ pub(super) struct Gate {
 impl Watch {
     pub(super) fn new(routine: &Routine, settings: Settings) -> Self {
         let code = &routine.handler().code;
-        let heads = code.iter().enumerate().filter_map(|(position, op)| op.target().filter(|target| target.index() <= position));
+        let heads = code
+            .iter()
+            .enumerate()
+            .filter_map(|(position, op)| op.target().filter(|target| target.index() <= position));
         let mut positions: Vec<usize> = heads.map(|head| head.index()).chain([0]).collect();
         positions.sort_unstable();
         positions.dedup();
-        let is_watched = code.len() <= LONG_HANDLER && positions.len() * routine.registers <= SEEN_FOR_EACH_OP * code.len();
-        let gate = |&position| Gate { position, seen: (0..routine.registers).map(|_| Seen::default()).collect(), ..Gate::default() };
+        let is_watched = code.len() <= LONG_HANDLER
+            && positions.len() * routine.registers <= SEEN_FOR_EACH_OP * code.len();
+        let gate = |&position| Gate {
+            position,
+            seen: (0..routine.registers).map(|_| Seen::default()).collect(),
+            ..Gate::default()
+        };
         let watch = Self {
             feedback: code.iter().filter(|_| is_watched).map(|_| Feedback::default()).collect(),
             gates: positions.iter().filter(|_| is_watched).map(gate).collect(),
@@ -73,11 +81,16 @@ impl Watch {
     }
 
     pub(super) fn plan(&self, routine: &Routine) -> Option<&Plan> {
-        self.plan.get_or_init(|| (!self.gates.is_empty()).then(|| Plan::new(routine.handler()))?).as_ref()
+        self.plan
+            .get_or_init(|| (!self.gates.is_empty()).then(|| Plan::new(routine.handler()))?)
+            .as_ref()
     }
 
     pub(super) fn gate(&self, position: usize) -> Option<&Gate> {
-        self.gates.binary_search_by_key(&position, |gate| gate.position).ok().map(|found| &self.gates[found])
+        self.gates
+            .binary_search_by_key(&position, |gate| gate.position)
+            .ok()
+            .map(|found| &self.gates[found])
     }
 
     pub(super) fn is_hot(&self) -> bool {
@@ -93,7 +106,9 @@ impl Watch {
 
     /// Whether the interpreter must keep taking plain steps here, so as not to run past a gate.
     pub(super) fn holds(&self, op: &Op, position: usize) -> bool {
-        self.is_hot() && (matches!(op, Op::Checkpoint { .. }) || op.target().is_some_and(|target| target.index() <= position))
+        self.is_hot()
+            && (matches!(op, Op::Checkpoint { .. })
+                || op.target().is_some_and(|target| target.index() <= position))
     }
 
     pub(super) fn install(&self, gate: &Gate, code: *mut ()) {
@@ -119,7 +134,9 @@ impl Gate {
     /// Sets whether the interpreter stops here, both from above and by the jumps back.
     pub(super) fn set_open(&self, routine: &Routine, open: bool) {
         for (position, op) in routine.handler().code.iter().enumerate().skip(self.position) {
-            if position == self.position || op.target().is_some_and(|target| target.index() == self.position) {
+            if position == self.position
+                || op.target().is_some_and(|target| target.index() == self.position)
+            {
                 routine.code[position].set_quick(!open);
             }
         }

@@ -49,7 +49,8 @@ impl Linked {
     pub(crate) fn tier(&self, engine: Engine) -> &Tier {
         self.tiers.0[engine as usize].get_or_init(|| {
             let handlers = (0..).map(HandlerId).zip(&self.bytecode.handlers);
-            let routines: Box<[Routine]> = handlers.map(|(id, handler)| Routine::new(self, id, handler)).collect();
+            let routines: Box<[Routine]> =
+                handlers.map(|(id, handler)| Routine::new(self, id, handler)).collect();
             Tier {
                 #[cfg(feature = "jit")]
                 native: crate::jit::Native::new(engine, &routines),
@@ -71,7 +72,9 @@ impl Routine {
             step: Level::step(handler.generated),
             cleared: all()
                 .skip(handler.parameters.len())
-                .filter(|&register| liveness.is_live(0, register) && Some(register) != handler.arguments)
+                .filter(|&register| {
+                    liveness.is_live(0, register) && Some(register) != handler.arguments
+                })
                 .collect(),
             owned: owned(handler),
         }
@@ -80,7 +83,8 @@ impl Routine {
     /// Whether the register never holds anything on the heap.
     #[cfg(feature = "jit")]
     pub(crate) fn is_plain(&self, register: usize) -> bool {
-        register >= self.handler().parameters.len() && !self.owned.contains(&Register(register as u16))
+        register >= self.handler().parameters.len()
+            && !self.owned.contains(&Register(register as u16))
     }
 
     #[inline]
@@ -94,7 +98,10 @@ fn owned(handler: &Handler) -> Box<[Register]> {
     let mut may_own = vec![false; handler.registers.into()];
     let options = handler.options.into_iter().flat_map(|first| [first, Register(first.0 + 1)]);
     let caught = handler.catches.iter().map(|catch| catch.register);
-    options.chain(caught).chain(handler.arguments).for_each(|register| may_own[register.index()] = true);
+    options
+        .chain(caught)
+        .chain(handler.arguments)
+        .for_each(|register| may_own[register.index()] = true);
     for op in handler.code.iter().filter(|op| !gives_plain(op)) {
         op.parts(|part| {
             if let Part::Writes(register) | Part::Changes(register) = part {
@@ -112,8 +119,17 @@ pub(crate) fn gives_plain(op: &Op) -> bool {
         Op::Unary { operator, .. } => !matches!(operator, Unary::FirstElement | Unary::LastElement),
         _ => matches!(
             op,
-            Op::Binary { .. } | Op::Compare { .. } | Op::Clear { .. } | Op::Next { .. } | Op::Count { .. } | Op::Fits { .. }
-                | Op::ById { .. } | Op::ByName { .. } | Op::ByValue { .. } | Op::BySequence { .. } | Op::Hears { .. }
+            Op::Binary { .. }
+                | Op::Compare { .. }
+                | Op::Clear { .. }
+                | Op::Next { .. }
+                | Op::Count { .. }
+                | Op::Fits { .. }
+                | Op::ById { .. }
+                | Op::ByName { .. }
+                | Op::ByValue { .. }
+                | Op::BySequence { .. }
+                | Op::Hears { .. }
         ),
     }
 }

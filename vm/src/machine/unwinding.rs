@@ -120,7 +120,8 @@ impl Machine {
             return None;
         }
         self.account.charge_untested(catches.len() as u32 / 8);
-        let covers = |catch: &&Catch| (catch.start.index()..catch.end.index()).contains(&frame.position());
+        let covers =
+            |catch: &&Catch| (catch.start.index()..catch.end.index()).contains(&frame.position());
         catches
             .iter()
             .filter(covers)

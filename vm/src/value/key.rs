@@ -40,7 +40,9 @@ impl Key {
             tag::INTEGER | tag::POINT | tag::OBJECT | tag::EMPTY => {
                 Some(Self::stored(&value.bits.into()))
             }
-            tag::FLOAT => Value::from(f64::from_bits(value.body())).as_scaled().map(|scaled| Self::stored(&Plain::scaled(scaled).into())),
+            tag::FLOAT => Value::from(f64::from_bits(value.body()))
+                .as_scaled()
+                .map(|scaled| Self::stored(&Plain::scaled(scaled).into())),
             tag::SHORT if !is_numeric(value.bits) => Some(Self::stored(&value.bits.into())),
             _ => None,
         }

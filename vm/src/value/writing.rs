@@ -169,7 +169,9 @@ impl Value {
         let (array, key) = (self.as_array().filter(|_| !self.is_shared())?, Key::simple(key)?);
         let position = match array.find(&key) {
             Some(position) => position,
-            None if self.table().is_some() || (self.list().is_some() && array.is_next(&key)) => self.push(key).ok()?,
+            None if self.table().is_some() || (self.list().is_some() && array.is_next(&key)) => {
+                self.push(key).ok()?
+            }
             None => return None,
         };
         Some(self.unshared_at(position))

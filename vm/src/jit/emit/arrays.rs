@@ -25,17 +25,32 @@ impl Emitter<'_> {
     }
 
     /// Whether the byte offset is inside the vector in `holder`.
-    pub(super) fn is_inside(&mut self, holder: ir::Value, vector: Offsets, offset: ir::Value) -> ir::Value {
+    pub(super) fn is_inside(
+        &mut self,
+        holder: ir::Value,
+        vector: Offsets,
+        offset: ir::Value,
+    ) -> ir::Value {
         let used = self.load(holder, vector.used);
         self.builder.ins().icmp(IntCC::UnsignedLessThan, offset, used)
     }
 
-    pub(super) fn address_in(&mut self, holder: ir::Value, vector: Offsets, offset: ir::Value) -> ir::Value {
+    pub(super) fn address_in(
+        &mut self,
+        holder: ir::Value,
+        vector: Offsets,
+        offset: ir::Value,
+    ) -> ir::Value {
         let start = self.load(holder, vector.start);
         self.builder.ins().iadd(start, offset)
     }
 
-    pub(super) fn guarded_address(&mut self, holder: ir::Value, vector: Offsets, offset: ir::Value) -> ir::Value {
+    pub(super) fn guarded_address(
+        &mut self,
+        holder: ir::Value,
+        vector: Offsets,
+        offset: ir::Value,
+    ) -> ir::Value {
         let is_inside = self.is_inside(holder, vector, offset);
         self.guard(is_inside);
         self.address_in(holder, vector, offset)
@@ -53,24 +68,35 @@ impl Emitter<'_> {
     /// The address of a record's element, if the key is a constant that its one shape has.
     pub(super) fn field(&self, key: Source) -> Option<(usize, i32)> {
         let (key, shape) = (Key::simple(&self.constant(key)?.into())?, self.seen.shape?);
-        let position = self.unit.linked.shapes[shape].folded.iter().position(|&own| own == key.folded)?;
+        let position =
+            self.unit.linked.shapes[shape].folded.iter().position(|&own| own == key.folded)?;
         Some((shape, position as i32 * layout::VALUE))
     }
 
-    pub(super) fn guarded_field(&mut self, record: ir::Value, (shape, offset): (usize, i32)) -> Address {
-        let (own, wanted) = (self.load(record, layout::SHAPE), self.pointer(&self.unit.linked.shapes[shape]));
+    pub(super) fn guarded_field(
+        &mut self,
+        record: ir::Value,
+        (shape, offset): (usize, i32),
+    ) -> Address {
+        let (own, wanted) =
+            (self.load(record, layout::SHAPE), self.pointer(&self.unit.linked.shapes[shape]));
         self.guard_equal(own, wanted);
         Address(self.load(record, layout::ITEMS.start), offset)
     }
 
     pub(super) fn index(&mut self, to: To, array: Source, key: Source) -> Option<()> {
-        let arrays = self.narrow(self.expected(array, self.seen.left, Types::LIST), Types::ARRAY | Types::EMPTY)?;
+        let arrays = self.narrow(
+            self.expected(array, self.seen.left, Types::LIST),
+            Types::ARRAY | Types::EMPTY,
+        )?;
         let keys = self.narrow(self.expected(key, self.seen.right, Types::INTEGER), KEYS)?;
         self.careful |= self.seen.irregular;
         let bits = self.read(array, arrays);
         let address = match (arrays.without(Types::EMPTY), self.field(key)) {
             (Types::LIST, _) if keys.is_within(Types::NUMBER) => self.list_element(bits, key, keys),
-            (Types::RECORD, Some(field)) if arrays == Types::RECORD => self.guarded_field(bits.body, field),
+            (Types::RECORD, Some(field)) if arrays == Types::RECORD => {
+                self.guarded_field(bits.body, field)
+            }
             _ => Address(self.look_up(bits, key, keys), 0),
         };
         let element = self.load_result(address, Types::ANY);
@@ -85,7 +111,10 @@ impl Emitter<'_> {
         if !self.seen.result.meets(Types::EMPTY) {
             return Address(self.guarded_address(list, layout::ITEMS, offset), 0);
         }
-        let (is_inside, inside) = (self.is_inside(list, layout::ITEMS, offset), self.address_in(list, layout::ITEMS, offset));
+        let (is_inside, inside) = (
+            self.is_inside(list, layout::ITEMS, offset),
+            self.address_in(list, layout::ITEMS, offset),
+        );
         let nothing = self.pointer(&helpers::NOTHING);
         Address(self.builder.ins().select(is_inside, inside, nothing), 0)
     }
@@ -99,25 +128,45 @@ impl Emitter<'_> {
             emitter.guard(found);
             found
         };
-        if array.types == Types::TABLE && key.types == Types::INTEGER { self.guess_entry(array.body, key, search) } else { search(self) }
+        if array.types == Types::TABLE && key.types == Types::INTEGER {
+            self.guess_entry(array.body, key, search)
+        } else {
+            search(self)
+        }
     }
 
     /// Tries where a table has an integer key if its keys count up, as when they start from 0.
-    pub(super) fn guess_entry(&mut self, table: ir::Value, key: Bits, search: impl FnOnce(&mut Self) -> ir::Value) -> ir::Value {
+    pub(super) fn guess_entry(
+        &mut self,
+        table: ir::Value,
+        key: Bits,
+        search: impl FnOnce(&mut Self) -> ir::Value,
+    ) -> ir::Value {
         let origin = self.load(table, layout::TABLE_ORIGIN);
         let distance = self.builder.ins().isub(key.body, origin);
         let position = self.builder.ins().ushr_imm_u(distance, i64::from(SCALE));
         let offset = self.builder.ins().imul_imm_u(position, i64::from(layout::ENTRY));
-        let (is_inside, inside) = (self.is_inside(table, layout::ENTRIES, offset), self.address_in(table, layout::ENTRIES, offset));
+        let (is_inside, inside) = (
+            self.is_inside(table, layout::ENTRIES, offset),
+            self.address_in(table, layout::ENTRIES, offset),
+        );
         let nothing = self.pointer(&helpers::NOTHING);
         let entry = self.builder.ins().select(is_inside, inside, nothing);
-        let (own, wanted) = ([self.load(entry, 0), self.load(entry, layout::BODY)], self.words(key));
+        let (own, wanted) =
+            ([self.load(entry, 0), self.load(entry, layout::BODY)], self.words(key));
         let is_there = self.are_same(own, wanted);
-        self.either(is_there, |emitter| emitter.flatten(Address(entry, layout::ENTRY_VALUE)), search)
+        self.either(
+            is_there,
+            |emitter| emitter.flatten(Address(entry, layout::ENTRY_VALUE)),
+            search,
+        )
     }
 
     pub(super) fn is_key(&mut self, key: Source, array: Source) -> Option<Bits> {
-        let arrays = self.narrow(self.expected(array, self.seen.right, Types::ARRAY), Types::ARRAY | Types::EMPTY)?;
+        let arrays = self.narrow(
+            self.expected(array, self.seen.right, Types::ARRAY),
+            Types::ARRAY | Types::EMPTY,
+        )?;
         let keys = self.narrow(self.expected(key, self.seen.left, KEYS), KEYS)?;
         let array = self.read(array, arrays);
         let (found, nothing) = (self.look_up(array, key, keys), self.pointer(&helpers::NOTHING));
@@ -129,21 +178,34 @@ impl Emitter<'_> {
     fn either_layout(&mut self, source: Source) -> Option<(ir::Value, bool)> {
         let expected = self.expected(source, self.seen.left, Types::LIST);
         let is_table = expected.without(Types::EMPTY) == Types::TABLE;
-        let types = self.narrow(expected, Types::EMPTY | if is_table { Types::TABLE } else { Types::LIST | Types::RECORD })?;
+        let types = self.narrow(
+            expected,
+            Types::EMPTY | if is_table { Types::TABLE } else { Types::LIST | Types::RECORD },
+        )?;
         let array = self.read(source, types);
         Some((self.allocation(array), is_table))
     }
 
     pub(super) fn count(&mut self, source: Source) -> Option<Bits> {
         let (array, is_table) = self.either_layout(source)?;
-        let length = self.load(array, if is_table { layout::TABLE_LENGTH } else { layout::ITEMS.used });
+        let length =
+            self.load(array, if is_table { layout::TABLE_LENGTH } else { layout::ITEMS.used });
         let shift = if is_table { SCALE } else { SCALE - layout::VALUE.ilog2() };
         Some(Bits::new(Types::INTEGER, self.builder.ins().ishl_imm_u(length, i64::from(shift))))
     }
 
-    pub(super) fn each(&mut self, walk: Walk, array: Source, cursor: Register, variable: To, exit: Target) -> Option<()> {
+    pub(super) fn each(
+        &mut self,
+        walk: Walk,
+        array: Source,
+        cursor: Register,
+        variable: To,
+        exit: Target,
+    ) -> Option<()> {
         let has_records = self.expected(array, self.seen.left, Types::LIST).meets(Types::RECORD);
-        if (walk == Walk::Keys && has_records) || !self.types(Source::Register(cursor)).meets(Types::WHOLE) {
+        if (walk == Walk::Keys && has_records)
+            || !self.types(Source::Register(cursor)).meets(Types::WHOLE)
+        {
             return None;
         }
         self.careful |= self.seen.irregular;
@@ -154,11 +216,18 @@ impl Emitter<'_> {
             let first = self.load(allocation, layout::TABLE_FIRST);
             position = self.builder.ins().umax(position, first);
         }
-        let (vector, size) = if is_table { (layout::ENTRIES, layout::ENTRY) } else { (layout::ITEMS, layout::VALUE) };
+        let (vector, size) = if is_table {
+            (layout::ENTRIES, layout::ENTRY)
+        } else {
+            (layout::ITEMS, layout::VALUE)
+        };
         let offset = self.builder.ins().imul_imm_u(position, i64::from(size));
         let is_inside = self.is_inside(allocation, vector, offset);
         self.branch(is_inside, false, exit);
-        let (address, next) = (self.address_in(allocation, vector, offset), self.builder.ins().iadd_imm_s(position, 1));
+        let (address, next) = (
+            self.address_in(allocation, vector, offset),
+            self.builder.ins().iadd_imm_s(position, 1),
+        );
         let next = self.integer(next);
         if is_table {
             let head = self.load(address, 0);
@@ -167,7 +236,9 @@ impl Emitter<'_> {
         }
         let value = match (walk, is_table) {
             (Walk::Keys, false) => next,
-            (Walk::Elements, true) => self.load_result(Address(address, layout::ENTRY_VALUE), Types::ANY),
+            (Walk::Elements, true) => {
+                self.load_result(Address(address, layout::ENTRY_VALUE), Types::ANY)
+            }
             _ => self.load_result(Address(address, 0), Types::ANY),
         };
         self.finish(To(cursor), next, &[]);
@@ -176,7 +247,11 @@ impl Emitter<'_> {
     }
 
     pub(super) fn new_items(&mut self, to: To, shape: Option<usize>, elements: &[Source]) {
-        let arguments = [self.machine, self.word(shape.map_or(-1, |shape| shape as i64)), self.word(elements.len() as i64)];
+        let arguments = [
+            self.machine,
+            self.word(shape.map_or(-1, |shape| shape as i64)),
+            self.word(elements.len() as i64),
+        ];
         let array = self.call_helper(helpers::new_items as *const (), &arguments);
         self.guard(array);
         let start = self.load(array, layout::ITEMS.start);

@@ -21,8 +21,14 @@ const INLINED_IN_ALL: usize = 320;
 
 impl<'a> Emitter<'a> {
     pub(super) fn may_pause(&self, op: &Op) -> bool {
-        let pauses = || self.unit.native.pauses.get_or_init(|| plan::pausing(&self.unit.linked.bytecode.handlers));
-        matches!(op, Op::Pause { .. }) || matches!(op, Op::Call { handler, .. } if pauses()[handler.index()])
+        let pauses = || {
+            self.unit
+                .native
+                .pauses
+                .get_or_init(|| plan::pausing(&self.unit.linked.bytecode.handlers))
+        };
+        matches!(op, Op::Pause { .. })
+            || matches!(op, Op::Call { handler, .. } if pauses()[handler.index()])
     }
 
     pub(super) fn call(&mut self, to: Option<To>, handler: HandlerId, arguments: &[Argument]) {
@@ -52,7 +58,9 @@ impl<'a> Emitter<'a> {
     fn inline(&mut self, callee: &'a Routine, arguments: &[Argument]) {
         self.inlined_opcodes += callee.code.len();
         let first = self.state.registers.len();
-        let values: Vec<Held> = (0..callee.handler().parameters.len()).map(|position| self.argument(arguments.get(position))).collect();
+        let values: Vec<Held> = (0..callee.handler().parameters.len())
+            .map(|position| self.argument(arguments.get(position)))
+            .collect();
         self.push_scope(callee);
         for (position, value) in values.into_iter().enumerate() {
             self.assign(Location::Register(first + position), value);
@@ -69,7 +77,11 @@ impl<'a> Emitter<'a> {
             Some(Argument::Value(source)) => self.take(*source),
             Some(Argument::Lent { place, moved }) => {
                 let location = root(self.scope(), place.root);
-                if *moved { self.take_at(location) } else { self.read_at(location, Types::ANY).into() }
+                if *moved {
+                    self.take_at(location)
+                } else {
+                    self.read_at(location, Types::ANY).into()
+                }
             }
         }
     }
@@ -78,7 +90,8 @@ impl<'a> Emitter<'a> {
         let first = self.state.registers.len();
         for position in 0..callee.handler().parameters.len() {
             let value = self.argument(arguments.get(position));
-            let (value, address) = (self.own(value), self.address(Location::Register(first + position)));
+            let (value, address) =
+                (self.own(value), self.address(Location::Register(first + position)));
             self.write(address, value.bits);
         }
         self.flush_borrowed();
@@ -100,11 +113,20 @@ impl<'a> Emitter<'a> {
     fn call_in_full(&mut self, callee: &Routine) {
         let Scope { routine, handler, position, .. } = *self.scope();
         self.flush_operands(&handler.code[position]);
-        let call = [self.machine, self.frame_base(), self.pointer(routine), self.pointer(&routine.code[position])];
-        self.call_metered(Reason::Fault, |emitter| emitter.call_helper(helpers::begin_call as *const (), &call));
+        let call = [
+            self.machine,
+            self.frame_base(),
+            self.pointer(routine),
+            self.pointer(&routine.code[position]),
+        ];
+        self.call_metered(Reason::Fault, |emitter| {
+            emitter.call_helper(helpers::begin_call as *const (), &call)
+        });
         let head = self.run(callee);
         let call = [&call[..], &[head]].concat();
-        self.call_metered(Reason::Fault, |emitter| emitter.call_helper(helpers::end_call as *const (), &call));
+        self.call_metered(Reason::Fault, |emitter| {
+            emitter.call_helper(helpers::end_call as *const (), &call)
+        });
         self.forget_operands(&handler.code[position]);
     }
 
@@ -113,9 +135,13 @@ impl<'a> Emitter<'a> {
         self.state.statics.clear();
         self.call_metered(Reason::Unwinding, |emitter| {
             let base = emitter.address(Location::Register(emitter.state.registers.len()));
-            let (base, deeper) = (emitter.flatten(base), i64::from(emitter.scope().level + callee.step));
+            let (base, deeper) =
+                (emitter.flatten(base), i64::from(emitter.scope().level + callee.step));
             let level = emitter.builder.ins().iadd_imm_u(emitter.level, deeper);
-            let (entry, routine) = (emitter.pointer(&emitter.unit.native.watches[callee.id.index()].entry), emitter.pointer(callee));
+            let (entry, routine) = (
+                emitter.pointer(&emitter.unit.native.watches[callee.id.index()].entry),
+                emitter.pointer(callee),
+            );
             let code = emitter.builder.ins().atomic_load(I64, TRUSTED, entry);
             emitter.call_address(code, &[emitter.machine, base, level, routine])
         })
@@ -126,16 +152,23 @@ impl<'a> Emitter<'a> {
         let Scope { handler, offset, .. } = *self.scope();
         let is_lent = |register: usize| handler.parameters.get(register) == Some(&true);
         let value = match value {
-            Source::Register(register) if !is_lent(register.index()) => self.take(Source::Temporary(register)),
+            Source::Register(register) if !is_lent(register.index()) => {
+                self.take(Source::Temporary(register))
+            }
             _ => self.take(value),
         };
-        let own: Vec<usize> = (0..handler.registers.into()).filter(|&register| !is_lent(register)).map(|register| offset + register).collect();
+        let own: Vec<usize> = (0..handler.registers.into())
+            .filter(|&register| !is_lent(register))
+            .map(|register| offset + register)
+            .collect();
         if self.scopes.len() > 1 {
             return self.leave_inlined(value, &own);
         }
         let [head, body] = self.own_words(value);
         self.discard(&own);
-        (0..handler.parameters.len()).filter(|&register| is_lent(register)).for_each(|register| self.flush(register));
+        (0..handler.parameters.len())
+            .filter(|&register| is_lent(register))
+            .for_each(|register| self.flush(register));
         let meter = self.meter();
         self.store(meter, self.machine, layout::REMAINING);
         self.store(body, self.machine, layout::RESULT);
@@ -150,8 +183,13 @@ impl<'a> Emitter<'a> {
 
     fn leave_inlined(&mut self, value: Held, own: &[usize]) {
         let (offset, caller) = (self.scope().offset, &self.scopes[self.scopes.len() - 2]);
-        let Op::Call { to, arguments, .. } = &caller.handler.code[caller.position] else { unreachable!("a caller stands at a call") };
-        let (to, lent) = (to.map(|to| Location::Register(caller.offset + to.0.index())), lent(caller, arguments));
+        let Op::Call { to, arguments, .. } = &caller.handler.code[caller.position] else {
+            unreachable!("a caller stands at a call")
+        };
+        let (to, lent) = (
+            to.map(|to| Location::Register(caller.offset + to.0.index())),
+            lent(caller, arguments),
+        );
         // The value waits in a slot past the frame, where it is counted if anything is released.
         let waiting = self.state.registers.len();
         self.state.registers.push(Slot::DEAD);

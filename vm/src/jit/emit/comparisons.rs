@@ -24,10 +24,19 @@ impl Emitter<'_> {
         Some(self.operand(source, self.seen.left, Types::BOOLEAN | Types::EMPTY)?.body)
     }
 
-    pub(super) fn compare(&mut self, comparison: Comparison, left: Source, right: Source) -> Option<ir::Value> {
+    pub(super) fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: Source,
+        right: Source,
+    ) -> Option<ir::Value> {
         if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
             let equal = self.equal([left, right], [self.seen.left, self.seen.right])?;
-            return Some(if comparison == Comparison::Equal { equal } else { self.test(IntCC::Equal, equal, 0) });
+            return Some(if comparison == Comparison::Equal {
+                equal
+            } else {
+                self.test(IntCC::Equal, equal, 0)
+            });
         }
         let types = [self.numeric(left, self.seen.left)?, self.numeric(right, self.seen.right)?];
         let (left, right) = (self.read(left, types[0]), self.read(right, types[1]));
@@ -42,7 +51,9 @@ impl Emitter<'_> {
             Comparison::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
             Comparison::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
             Comparison::Greater => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
-            Comparison::GreaterOrEqual => (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual),
+            Comparison::GreaterOrEqual => {
+                (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual)
+            }
         };
         if (left.types | right.types).is_within(Types::WHOLE) {
             return self.builder.ins().icmp(integers, left.body, right.body);
@@ -57,8 +68,9 @@ impl Emitter<'_> {
             if self.types(sources[other]) == Types::EMPTY {
                 return Some(self.is_empty(sources[side]));
             }
-            if let Some(word) = self.constant(sources[other]).filter(|&text| text.tag() == tag::SHORT && quick::is_wordy(text) && key::is_ascii(text))
-                && expected[side].meets(Types::SHORT)
+            if let Some(word) = self.constant(sources[other]).filter(|&text| {
+                text.tag() == tag::SHORT && quick::is_wordy(text) && key::is_ascii(text)
+            }) && expected[side].meets(Types::SHORT)
             {
                 return self.is_word(sources[side], expected[side], word);
             }
@@ -95,8 +107,15 @@ impl Emitter<'_> {
         let types = self.narrow(expected, Types::WHOLE | Types::SHORT)?;
         let bits = self.read(source, types);
         let (words, folded) = (self.words(bits), key::fold(word));
-        let case_bits = |word: u64| i64::from_le_bytes(word.to_le_bytes().map(|byte| if byte.is_ascii_lowercase() { 0x20 } else { 0 }));
-        let left = [self.builder.ins().bor_imm_s(words[0], case_bits(folded.head)), self.builder.ins().bor_imm_s(words[1], case_bits(folded.body))];
+        let case_bits = |word: u64| {
+            i64::from_le_bytes(
+                word.to_le_bytes().map(|byte| if byte.is_ascii_lowercase() { 0x20 } else { 0 }),
+            )
+        };
+        let left = [
+            self.builder.ins().bor_imm_s(words[0], case_bits(folded.head)),
+            self.builder.ins().bor_imm_s(words[1], case_bits(folded.body)),
+        ];
         let right = [folded.head, folded.body].map(|word| self.word(word as i64));
         Some(self.are_same(left, right))
     }
@@ -110,18 +129,31 @@ impl Emitter<'_> {
     pub(super) fn join(&mut self, to: To, parts: &[Source]) -> Option<()> {
         let (handled, results) = (Types::WHOLE | Types::SHORT, Types::EMPTY | Types::SHORT);
         let is_short = self.blind || self.seen.result.meets(results);
-        if !is_short || parts.is_empty() || self.scope().handler.options.is_some() || parts.iter().any(|&part| !self.types(part).meets(handled)) {
+        if !is_short
+            || parts.is_empty()
+            || self.scope().handler.options.is_some()
+            || parts.iter().any(|&part| !self.types(part).meets(handled))
+        {
             return None;
         }
         self.careful |= !self.seen.left.is_within(handled) || !self.seen.result.is_within(results);
         let size = parts.len() as u32 * layout::VALUE as u32;
-        let buffer = self.builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3));
+        let buffer = self.builder.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            size,
+            3,
+        ));
         let buffer = self.builder.ins().stack_addr(I64, buffer, 0);
         for (position, &part) in parts.iter().enumerate() {
             let bits = self.read(part, handled);
             for (word, offset) in self.words(bits).into_iter().zip([0, layout::BODY]) {
                 // The buffer is native code's own, so this is no effect that an exit must mind.
-                self.builder.ins().store(TRUSTED, word, buffer, position as i32 * layout::VALUE + offset);
+                self.builder.ins().store(
+                    TRUSTED,
+                    word,
+                    buffer,
+                    position as i32 * layout::VALUE + offset,
+                );
             }
         }
         let count = self.word(parts.len() as i64);

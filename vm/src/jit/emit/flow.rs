@@ -32,7 +32,9 @@ impl Crossing {
         let unboxed = if types == Types::NUMBER { Types::FLOAT } else { types };
         match (live, types.meets(Types::HEAP)) {
             (false, false) => Self::Same(Slot::DEAD),
-            (false, true) if !types.is_within(Types::HEAP) => Self::Stored { types: types | Types::PLAIN, live },
+            (false, true) if !types.is_within(Types::HEAP) => {
+                Self::Stored { types: types | Types::PLAIN, live }
+            }
             (true, false) if types == Types::EMPTY => Self::Same(Slot::EMPTY),
             (true, false) if unboxed.head().is_some() => Self::Passed(unboxed),
             _ => Self::Stored { types, live },
@@ -40,13 +42,17 @@ impl Crossing {
     }
 
     fn between(slots: &[Slot], live: bool) -> Self {
-        let (first, types) = (slots[0], slots.iter().fold(Types::NONE, |types, slot| types | slot.types));
+        let (first, types) =
+            (slots[0], slots.iter().fold(Types::NONE, |types, slot| types | slot.types));
         let is_same = slots.iter().all(|slot| slot.types == first.types && slot.bits == first.bits);
         let dirty = slots.iter().filter(|slot| slot.dirty).count();
-        let is_stored = dirty == 0 && (slots.iter().any(|slot| slot.bits.is_none()) || types == Types::NUMBER);
+        let is_stored =
+            dirty == 0 && (slots.iter().any(|slot| slot.bits.is_none()) || types == Types::NUMBER);
         match Self::of(types, live) {
             Self::Same(slot) => Self::Same(slot),
-            _ if is_same && (dirty % slots.len() == 0 || !types.meets(Types::HEAP)) => Self::Same(Slot { dirty: dirty > 0, ..first }),
+            _ if is_same && (dirty % slots.len() == 0 || !types.meets(Types::HEAP)) => {
+                Self::Same(Slot { dirty: dirty > 0, ..first })
+            }
             Self::Passed(_) if is_stored => Self::Stored { types, live },
             crossing => crossing,
         }
@@ -105,10 +111,12 @@ impl Emitter<'_> {
             return edges.into_iter().for_each(|edge| self.follow(edge));
         }
         let crossing = |(register, live): (usize, bool)| {
-            let slots: Vec<Slot> = edges.iter().map(|edge| edge.state.registers[register]).collect();
+            let slots: Vec<Slot> =
+                edges.iter().map(|edge| edge.state.registers[register]).collect();
             Crossing::between(&slots, live)
         };
-        let crossings: Vec<Crossing> = self.liveness().into_iter().enumerate().map(crossing).collect();
+        let crossings: Vec<Crossing> =
+            self.liveness().into_iter().enumerate().map(crossing).collect();
         let mut statics = edges[0].state.statics.clone();
         statics.retain(|&index, slot| {
             for other in edges.iter().map(|edge| edge.state.get(Location::Static(index))) {
@@ -131,13 +139,23 @@ impl Emitter<'_> {
         // The loop may release something on any pass, so nothing stays borrowed across its head.
         self.flush_borrowed();
         let (sites, liveness) = (self.sites(), self.liveness());
-        let assumed = self.assumptions.entry(sites).or_insert_with(|| vec![Types::NONE; liveness.len()]);
-        let is_written = |register: usize| register.checked_sub(offset).is_some_and(|own| plan.loops[&position].written.contains(&Register(own as u16)));
+        let assumed =
+            self.assumptions.entry(sites).or_insert_with(|| vec![Types::NONE; liveness.len()]);
+        let is_written = |register: usize| {
+            register
+                .checked_sub(offset)
+                .is_some_and(|own| plan.loops[&position].written.contains(&Register(own as u16)))
+        };
         let crossing = |(register, (slot, assumed)): (usize, (&Slot, &mut Types))| {
             *assumed = if is_written(register) { *assumed | slot.types } else { Types::ANY };
-            if is_written(register) { Crossing::of(*assumed, liveness[register]) } else { Crossing::between(&[*slot], liveness[register]) }
+            if is_written(register) {
+                Crossing::of(*assumed, liveness[register])
+            } else {
+                Crossing::between(&[*slot], liveness[register])
+            }
         };
-        let crossings = self.state.registers.iter().zip(assumed).enumerate().map(crossing).collect();
+        let crossings =
+            self.state.registers.iter().zip(assumed).enumerate().map(crossing).collect();
         let header = Header { block: self.builder.create_block(), crossings };
         self.cross(&header);
         self.arrive(&header);
@@ -149,7 +167,9 @@ impl Emitter<'_> {
         sites[self.scopes.len() - 1].position = head;
         let assumed = self.assumptions.get_mut(&sites).expect("the loop was opened");
         let mut fits = true;
-        for ((assumed, slot), crossing) in assumed.iter_mut().zip(&self.state.registers).zip(&header.crossings) {
+        for ((assumed, slot), crossing) in
+            assumed.iter_mut().zip(&self.state.registers).zip(&header.crossings)
+        {
             let allowed = match *crossing {
                 Crossing::Same(same) => same.types,
                 Crossing::Passed(Types::FLOAT) => Types::NUMBER,
@@ -167,7 +187,8 @@ impl Emitter<'_> {
     /// For every register of every scope, whether it may yet be read.
     fn liveness(&self) -> Vec<bool> {
         let of_scope = |scope: &Scope<'_>| {
-            let is_live = |register| scope.plan.liveness.is_live(scope.position, Register(register));
+            let is_live =
+                |register| scope.plan.liveness.is_live(scope.position, Register(register));
             (0..scope.handler.registers).map(is_live).collect::<Vec<_>>()
         };
         self.scopes.iter().flat_map(of_scope).collect()
@@ -185,9 +206,15 @@ impl Emitter<'_> {
             match *crossing {
                 Crossing::Passed(types) => {
                     let bits = self.read_at(Location::Register(register), Types::ANY);
-                    arguments.push(if types == Types::FLOAT { self.float(bits) } else { bits.body }.into());
+                    arguments.push(
+                        if types == Types::FLOAT { self.float(bits) } else { bits.body }.into(),
+                    );
                 }
-                Crossing::Stored { live, .. } if live || self.state.registers[register].borrows() => self.flush(register),
+                Crossing::Stored { live, .. }
+                    if live || self.state.registers[register].borrows() =>
+                {
+                    self.flush(register)
+                }
                 _ => {}
             }
         }
@@ -200,13 +227,17 @@ impl Emitter<'_> {
         self.reachable = true;
         self.forget_exit();
         self.state.statics.clear();
-        (self.state.meter, self.state.pending) = (self.builder.append_block_param(header.block, I64), 0);
+        (self.state.meter, self.state.pending) =
+            (self.builder.append_block_param(header.block, I64), 0);
         for (slot, crossing) in self.state.registers.iter_mut().zip(&header.crossings) {
             *slot = match *crossing {
                 Crossing::Same(slot) => slot,
                 Crossing::Stored { types, .. } => Slot::stored(types),
                 Crossing::Passed(types) => {
-                    let body = self.builder.append_block_param(header.block, if types == Types::FLOAT { F64 } else { I64 });
+                    let body = self.builder.append_block_param(
+                        header.block,
+                        if types == Types::FLOAT { F64 } else { I64 },
+                    );
                     Slot::holding(Bits::new(types, body), true)
                 }
             };

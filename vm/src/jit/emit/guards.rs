@@ -63,11 +63,12 @@ impl Emitter<'_> {
     /// An exit from which the interpreter runs again, and watches, all that has been done since.
     pub(super) fn shared_exit(&mut self) -> Block {
         let present = (self.scope().site(), self.seen);
-        let index = self.state.exit.filter(|_| self.state.trail.len() <= SHARED_BY).unwrap_or_else(|| {
-            self.state.trail = vec![present];
-            self.new_exit(Reason::Guard);
-            self.exits.len() - 1
-        });
+        let index =
+            self.state.exit.filter(|_| self.state.trail.len() <= SHARED_BY).unwrap_or_else(|| {
+                self.state.trail = vec![present];
+                self.new_exit(Reason::Guard);
+                self.exits.len() - 1
+            });
         self.state.exit = Some(index);
         let PendingExit { block, exit, .. } = &mut self.exits[index];
         for covered in &self.state.trail {
@@ -90,19 +91,39 @@ impl Emitter<'_> {
         let (mut repairs, mut stores) = (Vec::new(), Vec::new());
         for scope in &self.scopes {
             for register in (0..scope.handler.registers).map(Register) {
-                let (position, slot) = (scope.offset + register.index(), self.state.registers[scope.offset + register.index()]);
+                let (position, slot) = (
+                    scope.offset + register.index(),
+                    self.state.registers[scope.offset + register.index()],
+                );
                 if !slot.borrows() && !(slot.dirty && scope.needs(register, reason)) {
                     continue;
                 }
                 let known = slot.bits.map_or(Some(0), |bits| self.known(bits.body));
-                repairs.push(Repair { slot: position, head: slot.types.head(), body: known.map(i64::cast_unsigned) });
+                repairs.push(Repair {
+                    slot: position,
+                    head: slot.types.head(),
+                    body: known.map(i64::cast_unsigned),
+                });
                 let offset = position as i32 * layout::VALUE;
                 stores.extend(slot.bits.and_then(|bits| bits.head).map(|head| (head, offset)));
-                stores.extend(slot.bits.filter(|_| known.is_none()).map(|bits| (bits.body, offset + layout::BODY)));
+                stores.extend(
+                    slot.bits
+                        .filter(|_| known.is_none())
+                        .map(|bits| (bits.body, offset + layout::BODY)),
+                );
             }
         }
         let unit = (self.unit.gate.position, self.unit.gate.attempts.load(Relaxed));
-        let exit = Exit { reason, frames: self.sites(), repairs, pending: self.state.pending, covered: Vec::new(), steps: 0, unit, taken: 0.into() };
+        let exit = Exit {
+            reason,
+            frames: self.sites(),
+            repairs,
+            pending: self.state.pending,
+            covered: Vec::new(),
+            steps: 0,
+            unit,
+            taken: 0.into(),
+        };
         let size_so_far = self.exits.last().map_or(0, |last| last.size_so_far) + stores.len() + 2;
         let block = self.builder.create_block();
         self.builder.set_cold_block(block);
@@ -130,7 +151,10 @@ impl Emitter<'_> {
         let deepest = self.builder.ins().ireduce(ir::types::I32, deepest);
         let too_deep = self.builder.ins().band_imm_u(deepest, i64::from(Level::TOO_DEEP));
         self.continue_if(too_deep, false, exit);
-        let (stack, limit) = (self.builder.ins().get_stack_pointer(I64), self.load(self.machine, layout::STACK_LIMIT));
+        let (stack, limit) = (
+            self.builder.ins().get_stack_pointer(I64),
+            self.load(self.machine, layout::STACK_LIMIT),
+        );
         // The interpreter tests against the limit itself, so it never enters code that leaves at once.
         let stack = self.builder.ins().iadd_imm_u(stack, LARGEST_FRAME);
         let has_room = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, stack, limit);
@@ -141,9 +165,13 @@ impl Emitter<'_> {
     pub(super) fn guard_registers(&mut self) {
         let Scope { watch, plan, handler, position, .. } = *self.scope();
         let Some(gate) = watch.gate(position).filter(|_| !self.blind) else { return };
-        let is_option = |register: &Register| handler.options.is_some_and(|first| (first.0..first.0 + 2).contains(&register.0));
-        for register in (0..handler.registers).map(Register).filter(|register| !is_option(register)) {
-            let (seen, location) = (gate.seen(register), super::state::Location::Register(self.register(register)));
+        let is_option = |register: &Register| {
+            handler.options.is_some_and(|first| (first.0..first.0 + 2).contains(&register.0))
+        };
+        for register in (0..handler.registers).map(Register).filter(|register| !is_option(register))
+        {
+            let (seen, location) =
+                (gate.seen(register), super::state::Location::Register(self.register(register)));
             let wanted = match plan.liveness.is_live(position, register) {
                 true if seen.head().is_some() || !seen.meets(Types::HEAP) => seen,
                 false if !seen.meets(Types::HEAP) => Types::PLAIN,
@@ -166,14 +194,16 @@ impl Emitter<'_> {
             for (word, offset) in stores {
                 self.builder.ins().store(TRUSTED, word, self.base, offset);
             }
-            let address = self.builder.ins().iconst(I64, Arc::as_ptr(&exit).expose_provenance() as i64);
+            let address =
+                self.builder.ins().iconst(I64, Arc::as_ptr(&exit).expose_provenance() as i64);
             self.builder.ins().jump(tail, &[address.into(), meter.into()]);
             exit
         };
         let exits = std::mem::take(&mut self.exits).into_iter().map(fill).collect();
         self.builder.switch_to_block(tail);
         self.store(meter, self.machine, layout::REMAINING);
-        let head = self.call_helper(exits::leave as *const (), &[self.machine, self.base, self.level, taken]);
+        let head = self
+            .call_helper(exits::leave as *const (), &[self.machine, self.base, self.level, taken]);
         self.builder.ins().return_(&[head]);
         exits
     }

@@ -48,13 +48,20 @@ const fn flat(at: usize) -> Offsets {
 }
 
 pub(super) const FLAT: Offsets = flat(0);
-pub(super) const ITEMS: Offsets = flat(offset_of!(Counted<Items>, content) + offset_of!(Items, values));
+pub(super) const ITEMS: Offsets =
+    flat(offset_of!(Counted<Items>, content) + offset_of!(Items, values));
 pub(super) const TEXT: Offsets = flat(offset_of!(Counted<Text>, content) + offset_of!(Text, bytes));
-pub(super) const ENTRIES: Offsets = flat(offset_of!(Counted<Table>, content) + offset_of!(Table, entries));
+pub(super) const ENTRIES: Offsets =
+    flat(offset_of!(Counted<Table>, content) + offset_of!(Table, entries));
 pub(super) const ROWS: Offsets = flat(offset_of!(View, rows));
 pub(super) const CONTAINERS: Offsets = flat(offset_of!(Roster, containers));
 pub(super) const BLOCKS: Offsets = flat(offset_of!(Roster, blocks));
 pub(super) const LISTS: Offsets = flat(offset_of!(Roster, lists));
 
 // `NOTHING` stands in for an array with no elements, so all that is read of one must lie inside it.
-const _: () = assert!(TABLE_FIRST + 8 <= 128 && TABLE_LENGTH + 8 <= 128 && TABLE_ORIGIN + 8 <= 128 && SHAPE + 8 <= 128);
+const _: () = assert!(
+    TABLE_FIRST + 8 <= 128
+        && TABLE_LENGTH + 8 <= 128
+        && TABLE_ORIGIN + 8 <= 128
+        && SHAPE + 8 <= 128
+);

@@ -111,13 +111,19 @@ struct Emitter<'a> {
 }
 
 /// Builds the unit into `function` and gives its exits, adding the work that it took to `spent`.
-pub(super) fn build(unit: Unit<'_>, target: TargetFrontendConfig, function: &mut Function, spent: &mut usize) -> Option<Vec<Arc<Exit>>> {
+pub(super) fn build(
+    unit: Unit<'_>,
+    target: TargetFrontendConfig,
+    function: &mut Function,
+    spent: &mut usize,
+) -> Option<Vec<Arc<Exit>>> {
     let mut assumptions = Assumptions::new();
     for _ in 0..16 {
         function.clear();
         function.signature = backend::signature(target.default_call_conv, 4);
         let mut context = FunctionBuilderContext::new();
-        let mut emitter = Emitter::new(FunctionBuilder::new(function, &mut context), unit, &mut assumptions);
+        let mut emitter =
+            Emitter::new(FunctionBuilder::new(function, &mut context), unit, &mut assumptions);
         emitter.enter_unit()?;
         emitter.run_scope();
         let (size, widened) = (emitter.size(), emitter.widened);
@@ -136,11 +142,16 @@ pub(super) fn build(unit: Unit<'_>, target: TargetFrontendConfig, function: &mut
 }
 
 impl<'a> Emitter<'a> {
-    fn new(mut builder: FunctionBuilder<'a>, unit: Unit<'a>, assumptions: &'a mut Assumptions) -> Self {
+    fn new(
+        mut builder: FunctionBuilder<'a>,
+        unit: Unit<'a>,
+        assumptions: &'a mut Assumptions,
+    ) -> Self {
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
-        let [machine, base, level] = [0, 1, 2].map(|position| builder.block_params(entry)[position]);
+        let [machine, base, level] =
+            [0, 1, 2].map(|position| builder.block_params(entry)[position]);
         let meter = builder.ins().load(ir::types::I64, values::TRUSTED, machine, layout::REMAINING);
         Self {
             builder,
@@ -170,7 +181,8 @@ impl<'a> Emitter<'a> {
         self.push_scope(routine)?;
         if let Some(only) = self.scope().plan.loops.get(&start) {
             self.scope_mut().range = start..only.end + 1;
-            let types = |register| if routine.is_plain(register) { Types::PLAIN } else { Types::ANY };
+            let types =
+                |register| if routine.is_plain(register) { Types::PLAIN } else { Types::ANY };
             self.state.registers = (0..routine.registers).map(types).map(Slot::stored).collect();
             return Some(());
         }
@@ -178,7 +190,9 @@ impl<'a> Emitter<'a> {
         let given = (0..handler.parameters.len()).chain(handler.arguments.map(Register::index));
         given.for_each(|register| self.state.registers[register] = Slot::stored(Types::ANY));
         // Only the full operations use the options, so they stay in the frame.
-        for register in handler.options.into_iter().flat_map(|first| [first.index(), first.index() + 1]) {
+        for register in
+            handler.options.into_iter().flat_map(|first| [first.index(), first.index() + 1])
+        {
             self.flush(register);
             self.state.registers[register] = Slot::stored(Types::ANY);
         }
@@ -191,11 +205,25 @@ impl<'a> Emitter<'a> {
         let (watch, handler) = (&self.unit.native.watches[routine.id.index()], routine.handler());
         let (plan, offset) = (watch.plan(routine)?, self.state.registers.len());
         let level = self.scopes.last().map_or(0, |outer| outer.level + routine.step);
-        let fresh = |register| if plan.liveness.is_live(0, Register(register)) { Slot::EMPTY } else { Slot::DEAD };
+        let fresh = |register| {
+            if plan.liveness.is_live(0, Register(register)) { Slot::EMPTY } else { Slot::DEAD }
+        };
         self.state.registers.extend((0..handler.registers).map(fresh));
         let (waiting, headers, returns) = Default::default();
         let range = 0..handler.code.len();
-        self.scopes.push(Scope { routine, handler, watch, plan, offset, level, position: 0, range, waiting, headers, returns });
+        self.scopes.push(Scope {
+            routine,
+            handler,
+            watch,
+            plan,
+            offset,
+            level,
+            position: 0,
+            range,
+            waiting,
+            headers,
+            returns,
+        });
         Some(())
     }
 

@@ -15,7 +15,11 @@ impl Emitter<'_> {
         match operator {
             Unary::Not | Unary::Condition => {
                 let body = self.condition(operand)?;
-                let holds = self.test(if operator == Unary::Not { IntCC::Equal } else { IntCC::NotEqual }, body, 0);
+                let holds = self.test(
+                    if operator == Unary::Not { IntCC::Equal } else { IntCC::NotEqual },
+                    body,
+                    0,
+                );
                 Some(self.boolean(holds))
             }
             Unary::X | Unary::Y => {
@@ -31,8 +35,14 @@ impl Emitter<'_> {
             _ => {
                 let types = self.numeric(operand, self.seen.left)?;
                 let number = self.read(operand, types);
-                let is_whole = types.is_within(Types::WHOLE) && !self.seen.irregular && operator != Unary::Sqrt;
-                Some(if is_whole { self.unary_integer(operator, number.body) } else { self.unary_float(operator, number) })
+                let is_whole = types.is_within(Types::WHOLE)
+                    && !self.seen.irregular
+                    && operator != Unary::Sqrt;
+                Some(if is_whole {
+                    self.unary_integer(operator, number.body)
+                } else {
+                    self.unary_float(operator, number)
+                })
             }
         }
     }
@@ -46,7 +56,9 @@ impl Emitter<'_> {
     /// The types to compile an operand of arithmetic for.
     pub(super) fn numeric(&mut self, source: Source, seen: Types) -> Option<Types> {
         let expected = self.expected(source, seen, Types::WHOLE);
-        let is_guess = !expected.meets(seen) && !expected.is_within(Types::NUMERIC) && expected.meets(Types::WHOLE);
+        let is_guess = !expected.meets(seen)
+            && !expected.is_within(Types::NUMERIC)
+            && expected.meets(Types::WHOLE);
         self.narrow(expected, if is_guess { Types::WHOLE } else { Types::NUMERIC })
     }
 
@@ -100,10 +112,13 @@ impl Emitter<'_> {
     /// never rounds to a whole number that it is not, so the result is the same.
     fn rounded_quotient(&mut self, operator: Unary, number: Bits) -> Option<ir::Value> {
         let &[dividend, divisor] = self.quotients.get(&number.body)?;
-        let divisor = self.known(divisor).map(|scaled| scaled >> SCALE).filter(|&divisor| divisor > 0)?;
+        let divisor =
+            self.known(divisor).map(|scaled| scaled >> SCALE).filter(|&divisor| divisor > 0)?;
         let dividend = self.unscaled(dividend);
         let quotient = match operator {
-            Unary::Floor if divisor.count_ones() == 1 => self.builder.ins().sshr_imm_u(dividend, i64::from(divisor.trailing_zeros())),
+            Unary::Floor if divisor.count_ones() == 1 => {
+                self.builder.ins().sshr_imm_u(dividend, i64::from(divisor.trailing_zeros()))
+            }
             // Below zero, rounding down is the complement of the complement's quotient.
             Unary::Floor => {
                 let sign = self.builder.ins().sshr_imm_u(dividend, 63);
@@ -120,15 +135,23 @@ impl Emitter<'_> {
     /// A float result, as an integer if it has always been one.
     fn as_seen(&mut self, number: ir::Value) -> Bits {
         let bits = Bits::new(Types::FLOAT, number);
-        if self.seen.result == Types::INTEGER { Bits::new(Types::INTEGER, self.whole(bits)) } else { bits }
+        if self.seen.result == Types::INTEGER {
+            Bits::new(Types::INTEGER, self.whole(bits))
+        } else {
+            bits
+        }
     }
 
     pub(super) fn binary(&mut self, operator: Binary, left: Source, right: Source) -> Option<Bits> {
-        let has_point = (self.expected(left, self.seen.left, Types::WHOLE) & self.expected(right, self.seen.right, Types::WHOLE)) == Types::POINT;
+        let has_point = (self.expected(left, self.seen.left, Types::WHOLE)
+            & self.expected(right, self.seen.right, Types::WHOLE))
+            == Types::POINT;
         match operator {
             Binary::Character => return self.character(left, right),
             Binary::IsKey => return self.is_key(left, right),
-            Binary::Add | Binary::Subtract if has_point => return self.shift(operator, left, right),
+            Binary::Add | Binary::Subtract if has_point => {
+                return self.shift(operator, left, right);
+            }
             Binary::Power if self.constant(right) != Some(2.into()) => return None,
             _ => {}
         }
@@ -136,7 +159,8 @@ impl Emitter<'_> {
         let needs_wholes = matches!(operator, Binary::Div | Binary::Mod | Binary::Point);
         self.careful |= needs_wholes && (self.seen.left | self.seen.right).meets(Types::FLOAT);
         let (left, right) = (self.read(left, types[0]), self.read(right, types[1]));
-        let (operator, right) = if operator == Binary::Power { (Binary::Multiply, left) } else { (operator, right) };
+        let (operator, right) =
+            if operator == Binary::Power { (Binary::Multiply, left) } else { (operator, right) };
         let are_whole = (types[0] | types[1]).is_within(Types::WHOLE);
         if needs_wholes || (are_whole && !self.seen.irregular && operator != Binary::Divide) {
             let (left, right) = (self.whole(left), self.whole(right));
@@ -158,7 +182,8 @@ impl Emitter<'_> {
                 None => self.checked(|emitter| emitter.builder.ins().ssub_overflow(left, right)),
             },
             Binary::Multiply => {
-                let (scaled, other) = if self.known(left).is_some() { (right, left) } else { (left, right) };
+                let (scaled, other) =
+                    if self.known(left).is_some() { (right, left) } else { (left, right) };
                 let other = self.unscaled(other);
                 self.checked(|emitter| emitter.builder.ins().smul_overflow(scaled, other))
             }
@@ -184,12 +209,19 @@ impl Emitter<'_> {
     /// Cranelift does not branch on the overflow flag directly, so a comparison is cheaper.
     fn add_constant(&mut self, scaled: ir::Value, constant: i64) -> ir::Value {
         let sum = self.builder.ins().iadd_imm_s(scaled, constant);
-        let wraps = self.builder.ins().icmp(if constant < 0 { IntCC::SignedGreaterThan } else { IntCC::SignedLessThan }, sum, scaled);
+        let wraps = self.builder.ins().icmp(
+            if constant < 0 { IntCC::SignedGreaterThan } else { IntCC::SignedLessThan },
+            sum,
+            scaled,
+        );
         self.guard_not(wraps);
         sum
     }
 
-    fn checked(&mut self, operation: impl FnOnce(&mut Self) -> (ir::Value, ir::Value)) -> ir::Value {
+    fn checked(
+        &mut self,
+        operation: impl FnOnce(&mut Self) -> (ir::Value, ir::Value),
+    ) -> ir::Value {
         let (result, overflows) = operation(self);
         self.guard_not(overflows);
         result
@@ -205,7 +237,11 @@ impl Emitter<'_> {
             return self.builder.ins().srem(left, right);
         }
         let (left, right) = (self.unscaled(left), self.unscaled(right));
-        let result = if operator == Binary::Mod { self.builder.ins().srem(left, right) } else { self.builder.ins().sdiv(left, right) };
+        let result = if operator == Binary::Mod {
+            self.builder.ins().srem(left, right)
+        } else {
+            self.builder.ins().sdiv(left, right)
+        };
         if is_constant { self.integer(result).body } else { self.scaled(result) }
     }
 
@@ -228,7 +264,11 @@ impl Emitter<'_> {
     }
 
     fn shift(&mut self, operator: Binary, left: Source, right: Source) -> Option<Bits> {
-        self.narrow(self.expected(left, self.seen.left, Types::POINT) | self.expected(right, self.seen.right, Types::POINT), Types::POINT)?;
+        self.narrow(
+            self.expected(left, self.seen.left, Types::POINT)
+                | self.expected(right, self.seen.right, Types::POINT),
+            Types::POINT,
+        )?;
         let [left, right] = [left, right].map(|source| {
             let point = self.read(source, Types::POINT);
             self.coordinates(point.body)
@@ -273,7 +313,9 @@ impl Emitter<'_> {
             None => self.scaled_to_float(number.body),
             Some(head) => {
                 let is_float = self.test(IntCC::Equal, head, tag::FLOAT.into());
-                let as_float = |emitter: &mut Self| emitter.builder.ins().bitcast(F64, MemFlagsData::new(), number.body);
+                let as_float = |emitter: &mut Self| {
+                    emitter.builder.ins().bitcast(F64, MemFlagsData::new(), number.body)
+                };
                 self.either(is_float, as_float, |emitter| emitter.scaled_to_float(number.body))
             }
         }
@@ -308,12 +350,28 @@ impl Emitter<'_> {
         scaled
     }
 
-    pub(super) fn next(&mut self, counter: Register, limit: Source, step: Source, variable: Option<To>, exit: Target) -> Option<()> {
+    pub(super) fn next(
+        &mut self,
+        counter: Register,
+        limit: Source,
+        step: Source,
+        variable: Option<To>,
+        exit: Target,
+    ) -> Option<()> {
         let sources = [Source::Register(counter), limit, step];
-        let types = [self.numeric(sources[0], self.seen.left)?, self.numeric(limit, self.seen.right)?, self.numeric(step, Types::NONE)?];
-        let [now, limit, step] = [0, 1, 2].map(|position| self.read(sources[position], types[position]));
-        let is_upward = self.constant(sources[2]).and_then(|step| crate::Value::from(step).as_number()).map(|step| !step.lt(&0.0));
-        let mut at_most = |left, right| self.order(crate::bytecode::Comparison::LessOrEqual, left, right);
+        let types = [
+            self.numeric(sources[0], self.seen.left)?,
+            self.numeric(limit, self.seen.right)?,
+            self.numeric(step, Types::NONE)?,
+        ];
+        let [now, limit, step] =
+            [0, 1, 2].map(|position| self.read(sources[position], types[position]));
+        let is_upward = self
+            .constant(sources[2])
+            .and_then(|step| crate::Value::from(step).as_number())
+            .map(|step| !step.lt(&0.0));
+        let mut at_most =
+            |left, right| self.order(crate::bytecode::Comparison::LessOrEqual, left, right);
         let goes_on = match is_upward {
             Some(true) => at_most(now, limit),
             Some(false) => at_most(limit, now),
@@ -326,9 +384,15 @@ impl Emitter<'_> {
         };
         self.branch(goes_on, false, exit);
         let (now, next) = if (now.types | step.types).is_within(Types::WHOLE) {
-            (Bits::new(Types::INTEGER, now.body), Bits::new(Types::INTEGER, self.add(now.body, step.body)))
+            (
+                Bits::new(Types::INTEGER, now.body),
+                Bits::new(Types::INTEGER, self.add(now.body, step.body)),
+            )
         } else {
-            (Bits::new(Types::FLOAT, self.float(now)), Bits::new(Types::FLOAT, self.binary_float(Binary::Add, now, step)))
+            (
+                Bits::new(Types::FLOAT, self.float(now)),
+                Bits::new(Types::FLOAT, self.binary_float(Binary::Add, now, step)),
+            )
         };
         self.finish(To(counter), next, &[]);
         variable.into_iter().for_each(|variable| self.finish(variable, now, &[]));

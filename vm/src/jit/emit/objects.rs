@@ -28,7 +28,9 @@ impl Emitter<'_> {
                 let count = self.builder.ins().ishl_imm_u(used, i64::from(SCALE - HANDLE.ilog2()));
                 self.finish(to, Bits::new(Types::INTEGER, count), container.as_slice());
             }
-            Op::BySequence { to, when, selector, position: Position::At(index), container, .. } => {
+            Op::BySequence {
+                to, when, selector, position: Position::At(index), container, ..
+            } => {
                 self.by_sequence(to, when, selector.category()?, index, container)?;
             }
             Op::ByValue { to, value, .. } => {
@@ -36,10 +38,15 @@ impl Emitter<'_> {
                 self.finish(to, object, &[value]);
             }
             Op::Property { to, word, object } => {
-                let Form::Property { field, .. } = self.unit.linked.words[word.index()].form else { return None };
+                let Form::Property { field, .. } = self.unit.linked.words[word.index()].form else {
+                    return None;
+                };
                 let field = field.filter(|&field| usize::from(field) < FIELDS)?;
                 let row = self.row(object)?;
-                let value = self.load_result(Address(row, layout::ROW_FIELDS + i32::from(field) * layout::VALUE), Types::PLAIN);
+                let value = self.load_result(
+                    Address(row, layout::ROW_FIELDS + i32::from(field) * layout::VALUE),
+                    Types::PLAIN,
+                );
                 self.finish(to, value, &[object]);
             }
             Op::Fits { to, candidate, selector, ref filters } if filters.is_empty() => {
@@ -59,7 +66,14 @@ impl Emitter<'_> {
         Some(self.boolean(exists))
     }
 
-    fn by_sequence(&mut self, to: To, when: When, category: Category, index: Source, container: Option<Source>) -> Option<()> {
+    fn by_sequence(
+        &mut self,
+        to: To,
+        when: When,
+        category: Category,
+        index: Source,
+        container: Option<Source>,
+    ) -> Option<()> {
         self.narrow(self.expected(index, self.seen.right, Types::INTEGER), Types::INTEGER)?;
         // One register cannot be both a number and an object.
         if container.is_some_and(|container| self.location(container) == self.location(index)) {
@@ -75,7 +89,12 @@ impl Emitter<'_> {
     }
 
     /// The address of a member list. One that is yet to be built is left to the full operation.
-    fn members(&mut self, when: When, category: Category, container: Option<Source>) -> Option<ir::Value> {
+    fn members(
+        &mut self,
+        when: When,
+        category: Category,
+        container: Option<Source>,
+    ) -> Option<ir::Value> {
         self.careful = true;
         let container = match container {
             Some(container) => self.operand(container, self.seen.left, Types::OBJECT)?.body,
@@ -98,13 +117,23 @@ impl Emitter<'_> {
 
     fn row(&mut self, object: Source) -> Option<ir::Value> {
         let object = self.operand(object, self.seen.left, Types::OBJECT)?.body;
-        let (view, offset) = (self.load(self.machine, layout::VIEW), self.builder.ins().imul_imm_u(object, i64::from(layout::ROW)));
+        let (view, offset) = (
+            self.load(self.machine, layout::VIEW),
+            self.builder.ins().imul_imm_u(object, i64::from(layout::ROW)),
+        );
         Some(self.guarded_address(view, layout::ROWS, offset))
     }
 
     fn fits(&mut self, row: ir::Value, selector: Selector) -> Bits {
-        let (classes, nouns) = (self.load(row, layout::ROW_CLASSES), self.builder.ins().uload16(I64, TRUSTED, row, layout::ROW_NOUNS));
-        let [classes, nouns] = [(classes, selector.classes), (nouns, selector.noun.map_or(0, |noun| noun.bit().into()))].map(|(own, wanted)| {
+        let (classes, nouns) = (
+            self.load(row, layout::ROW_CLASSES),
+            self.builder.ins().uload16(I64, TRUSTED, row, layout::ROW_NOUNS),
+        );
+        let [classes, nouns] = [
+            (classes, selector.classes),
+            (nouns, selector.noun.map_or(0, |noun| noun.bit().into())),
+        ]
+        .map(|(own, wanted)| {
             let lacking = self.builder.ins().bnot(own);
             self.builder.ins().band_imm_s(lacking, wanted as i64)
         });

@@ -107,12 +107,20 @@ impl Emitter<'_> {
                 self.used(&[*condition]);
                 self.branch(holds, *when, *target);
             }
-            Op::Next { counter, limit, step, variable, exit } => self.next(*counter, *limit, *step, *variable, *exit)?,
-            Op::Each { walk, array, cursor, variable, exit } => self.each(*walk, *array, *cursor, *variable, *exit)?,
+            Op::Next { counter, limit, step, variable, exit } => {
+                self.next(*counter, *limit, *step, *variable, *exit)?
+            }
+            Op::Each { walk, array, cursor, variable, exit } => {
+                self.each(*walk, *array, *cursor, *variable, *exit)?
+            }
             Op::Join { to, parts } => self.join(*to, parts)?,
             Op::Index { to, array, key } => self.index(*to, *array, *key)?,
-            Op::List { to, elements } if !elements.is_empty() => self.new_items(*to, None, elements),
-            Op::Record { to, shape, elements } => self.new_items(*to, Some(self.unit.linked.literal_shapes[shape.index()]?), elements),
+            Op::List { to, elements } if !elements.is_empty() => {
+                self.new_items(*to, None, elements)
+            }
+            Op::Record { to, shape, elements } => {
+                self.new_items(*to, Some(self.unit.linked.literal_shapes[shape.index()]?), elements)
+            }
             Op::Store { place, value } => self.store_in(place, *value, false)?,
             Op::Append { place, value } => self.store_in(place, *value, true)?,
             _ => self.resolver(op)?,
@@ -122,7 +130,10 @@ impl Emitter<'_> {
 
     fn transfer(&mut self, to: To, from: Source) {
         // A guard here keeps a value of unknown type from spreading to the variables of a loop.
-        if !self.careful && self.seen.left.head().is_some() && self.types(from).meets(self.seen.left) {
+        if !self.careful
+            && self.seen.left.head().is_some()
+            && self.types(from).meets(self.seen.left)
+        {
             self.read(from, self.seen.left);
         }
         let value = self.take(from);
@@ -132,8 +143,14 @@ impl Emitter<'_> {
     /// Calls the same function as the interpreter does.
     fn perform(&mut self, op: &Op) {
         self.flush_operands(op);
-        let (base, routine, pointer) = (self.frame_base(), self.pointer(self.scope().routine), self.pointer(op));
-        let jumps = self.call_metered(Reason::Fault, |emitter| emitter.call_helper(helpers::perform as *const (), &[emitter.machine, base, routine, pointer]));
+        let (base, routine, pointer) =
+            (self.frame_base(), self.pointer(self.scope().routine), self.pointer(op));
+        let jumps = self.call_metered(Reason::Fault, |emitter| {
+            emitter.call_helper(
+                helpers::perform as *const (),
+                &[emitter.machine, base, routine, pointer],
+            )
+        });
         self.forget_operands(op);
         if let Some(target) = op.target() {
             self.branch(jumps, true, target);
@@ -144,7 +161,9 @@ impl Emitter<'_> {
     pub(super) fn flush_operands(&mut self, op: &Op) {
         self.flush_borrowed();
         op.parts(|part| match part {
-            Part::Reads(register) | Part::Consumes(register) | Part::Changes(register) => self.flush(self.register(register)),
+            Part::Reads(register) | Part::Consumes(register) | Part::Changes(register) => {
+                self.flush(self.register(register))
+            }
             // A loop leaves its variable alone when it ends.
             Part::Writes(register) if op.target().is_some() => self.flush(self.register(register)),
             _ => {}
@@ -155,29 +174,43 @@ impl Emitter<'_> {
     pub(super) fn forget_operands(&mut self, op: &Op) {
         let results = result_types(op);
         op.parts(|part| match part {
-            Part::Consumes(register) => self.state.set(Location::Register(self.register(register)), Slot::stored(Types::EMPTY)),
+            Part::Consumes(register) => self
+                .state
+                .set(Location::Register(self.register(register)), Slot::stored(Types::EMPTY)),
             Part::Changes(register) => {
                 let location = Location::Register(self.register(register));
                 // A loop's own state only ever becomes a number.
-                let types = if op.target().is_some() { self.state.get(location).types | Types::NUMBER } else { Types::ANY };
+                let types = if op.target().is_some() {
+                    self.state.get(location).types | Types::NUMBER
+                } else {
+                    Types::ANY
+                };
                 self.state.set(location, Slot::stored(types));
             }
             Part::ChangesGlobal(global) => drop(self.state.statics.remove(&global.index())),
             _ => {}
         });
-        if let Some(location) = op.destination().map(|register| Location::Register(self.register(register))) {
-            let kept = if op.target().is_some() { self.state.get(location).types } else { Types::NONE };
+        if let Some(location) =
+            op.destination().map(|register| Location::Register(self.register(register)))
+        {
+            let kept =
+                if op.target().is_some() { self.state.get(location).types } else { Types::NONE };
             self.state.set(location, Slot::stored(results | kept));
         }
     }
 
     /// Makes a call that spends from the budget, and leaves if it gives [`UNWINDING`].
-    pub(super) fn call_metered(&mut self, failure: Reason, call: impl FnOnce(&mut Self) -> ir::Value) -> ir::Value {
+    pub(super) fn call_metered(
+        &mut self,
+        failure: Reason,
+        call: impl FnOnce(&mut Self) -> ir::Value,
+    ) -> ir::Value {
         let meter = self.meter();
         self.store(meter, self.machine, layout::REMAINING);
         let answer = call(self);
         (self.state.meter, self.state.pending) = (self.load(self.machine, layout::REMAINING), 0);
-        let (failed, exit) = (self.test(IntCC::Equal, answer, UNWINDING as i64), self.new_exit(failure));
+        let (failed, exit) =
+            (self.test(IntCC::Equal, answer, UNWINDING as i64), self.new_exit(failure));
         self.continue_if(failed, false, exit);
         answer
     }
@@ -191,10 +224,24 @@ impl Emitter<'_> {
 
 fn result_types(op: &Op) -> Types {
     match op {
-        Op::Compare { .. } | Op::Fits { .. } | Op::Unary { operator: Unary::Not | Unary::Condition | Unary::Exists, .. } => Types::BOOLEAN,
-        Op::Count { .. } | Op::Unary { operator: Unary::X | Unary::Y | Unary::Length | Unary::Count, .. } => Types::INTEGER,
-        Op::ById { optional, .. } | Op::ByName { optional, .. } | Op::ByValue { optional, .. } | Op::BySequence { optional, .. } => {
-            if *optional { Types::OBJECT | Types::EMPTY } else { Types::OBJECT }
+        Op::Compare { .. }
+        | Op::Fits { .. }
+        | Op::Unary { operator: Unary::Not | Unary::Condition | Unary::Exists, .. } => {
+            Types::BOOLEAN
+        }
+        Op::Count { .. }
+        | Op::Unary { operator: Unary::X | Unary::Y | Unary::Length | Unary::Count, .. } => {
+            Types::INTEGER
+        }
+        Op::ById { optional, .. }
+        | Op::ByName { optional, .. }
+        | Op::ByValue { optional, .. }
+        | Op::BySequence { optional, .. } => {
+            if *optional {
+                Types::OBJECT | Types::EMPTY
+            } else {
+                Types::OBJECT
+            }
         }
         _ if gives_plain(op) => Types::PLAIN,
         _ => Types::ANY,

@@ -57,7 +57,9 @@ impl Emitter<'_> {
 
     pub(super) fn own(&mut self, held: Held) -> Held {
         if !held.owned {
-            self.if_on_heap(held.bits, false, |emitter| drop(emitter.add_to_count(held.bits.body, 1)));
+            self.if_on_heap(held.bits, false, |emitter| {
+                _ = emitter.add_to_count(held.bits.body, 1)
+            });
         }
         Held { owned: true, ..held }
     }
@@ -75,7 +77,12 @@ impl Emitter<'_> {
     }
 
     /// Releases the element at an address, which is about to be overwritten.
-    pub(super) fn release_stored(&mut self, Address(pointer, offset): Address, head: ir::Value, is_rare: bool) {
+    pub(super) fn release_stored(
+        &mut self,
+        Address(pointer, offset): Address,
+        head: ir::Value,
+        is_rare: bool,
+    ) {
         let is_on_heap = self.builder.ins().band_imm_s(head, i64::from(tag::HEAP));
         self.when(is_on_heap, is_rare, |emitter| {
             let body = emitter.load(pointer, offset + layout::BODY);
@@ -143,7 +150,8 @@ impl Emitter<'_> {
         } else if is_static || is_counted || old.owns() {
             self.write(address, held.bits);
         }
-        self.state.set(location, Slot::holding(held.bits, !(is_static || is_counted || old.owns())));
+        self.state
+            .set(location, Slot::holding(held.bits, !(is_static || is_counted || old.owns())));
         if let Some(released) = released {
             self.release(released, false);
         }
@@ -182,7 +190,13 @@ impl Emitter<'_> {
     }
 
     fn temporaries(&self, sources: &[Source]) -> Vec<usize> {
-        let temporary = |source: &Source| if let Source::Temporary(register) = *source { Some(self.register(register)) } else { None };
+        let temporary = |source: &Source| {
+            if let Source::Temporary(register) = *source {
+                Some(self.register(register))
+            } else {
+                None
+            }
+        };
         sources.iter().filter_map(temporary).collect()
     }
 }

@@ -82,13 +82,22 @@ impl Slot {
 
 impl State {
     pub(super) fn new(meter: ir::Value) -> Self {
-        Self { registers: Vec::new(), statics: BTreeMap::new(), meter, pending: 0, exit: None, trail: Vec::new() }
+        Self {
+            registers: Vec::new(),
+            statics: BTreeMap::new(),
+            meter,
+            pending: 0,
+            exit: None,
+            trail: Vec::new(),
+        }
     }
 
     pub(super) fn get(&self, location: Location) -> Slot {
         match location {
             Location::Register(register) => self.registers[register],
-            Location::Static(index) => self.statics.get(&index).copied().unwrap_or(Slot::stored(Types::ANY)),
+            Location::Static(index) => {
+                self.statics.get(&index).copied().unwrap_or(Slot::stored(Types::ANY))
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Writing to globals and to the elements of arrays.
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir;
+use cranelift_codegen::ir::condcodes::IntCC;
 
 use super::arrays::KEYS;
 use super::state::Bits;
@@ -26,7 +26,10 @@ impl Emitter<'_> {
             return Some(());
         }
         let arrays = self.narrow(self.expected(root, self.seen.left, Types::LIST), Types::ARRAY)?;
-        let keys = place.keys.iter().map(|&key| self.narrow(self.expected(key, self.seen.right, Types::INTEGER), KEYS));
+        let keys = place
+            .keys
+            .iter()
+            .map(|&key| self.narrow(self.expected(key, self.seen.right, Types::INTEGER), KEYS));
         let keys: Vec<Types> = keys.collect::<Option<_>>()?;
         // An array that is stored in itself must be copied, but is not yet counted twice.
         if self.location(value) == location {
@@ -40,11 +43,13 @@ impl Emitter<'_> {
             if level > 0 {
                 array = self.inner_array(address, key, types);
             }
-            address = self.element_mut(address, array, key, types, level + 1 == keys.len() && !appends);
+            address =
+                self.element_mut(address, array, key, types, level + 1 == keys.len() && !appends);
         }
         if appends {
             let array = self.flatten(address);
-            address = Address(self.guarded_call(helpers::appended_element as *const (), &[array]), 0);
+            address =
+                Address(self.guarded_call(helpers::appended_element as *const (), &[array]), 0);
         }
         let old = (!appends).then(|| self.load(address.0, address.1));
         let value = self.take(value);
@@ -57,18 +62,39 @@ impl Emitter<'_> {
     /// Loads an array inside another, guarded to be of the kind that its key suggests.
     fn inner_array(&mut self, address: Address, key: Source, keys: Types) -> Bits {
         let seen = if self.blind { Types::LIST } else { self.seen.result & Types::ARRAY };
-        let suggested = if keys.is_within(Types::NUMBER) { Types::LIST | Types::TABLE } else if self.field(key).is_some() { Types::RECORD | Types::TABLE } else { Types::NONE };
+        let suggested = if keys.is_within(Types::NUMBER) {
+            Types::LIST | Types::TABLE
+        } else if self.field(key).is_some() {
+            Types::RECORD | Types::TABLE
+        } else {
+            Types::NONE
+        };
         let wanted = seen & suggested;
-        self.load_value(address, Types::ANY, if wanted.head().is_some() { wanted } else { Types::ANY })
+        self.load_value(
+            address,
+            Types::ANY,
+            if wanted.head().is_some() { wanted } else { Types::ANY },
+        )
     }
 
     /// The address of an element of the array at `address`, which is guarded not to be shared. Only
     /// the last key may be added, since no guard can follow that.
-    fn element_mut(&mut self, address: Address, array: Bits, key: Source, keys: Types, is_last: bool) -> Address {
+    fn element_mut(
+        &mut self,
+        address: Address,
+        array: Bits,
+        key: Source,
+        keys: Types,
+        is_last: bool,
+    ) -> Address {
         let (field, key) = (self.field(key), self.read(key, keys));
         let search = |emitter: &mut Self| {
             let (array, [head, body]) = (emitter.flatten(address), emitter.words(key));
-            let helper = if is_last { helpers::added_element as *const () } else { helpers::existing_element as *const () };
+            let helper = if is_last {
+                helpers::added_element as *const ()
+            } else {
+                helpers::existing_element as *const ()
+            };
             emitter.guarded_call(helper, &[array, head, body])
         };
         match (array.types, field) {
@@ -80,7 +106,14 @@ impl Emitter<'_> {
                     return Address(self.guarded_address(array.body, layout::ITEMS, offset), 0);
                 }
                 let is_inside = self.is_inside(array.body, layout::ITEMS, offset);
-                Address(self.either(is_inside, |emitter| emitter.address_in(array.body, layout::ITEMS, offset), search), 0)
+                Address(
+                    self.either(
+                        is_inside,
+                        |emitter| emitter.address_in(array.body, layout::ITEMS, offset),
+                        search,
+                    ),
+                    0,
+                )
             }
             (Types::RECORD, Some(field)) => {
                 self.guard_unshared(array.body);

@@ -54,9 +54,14 @@ impl Emitter<'_> {
         self.call_address(address, arguments)
     }
 
-    pub(super) fn call_address(&mut self, address: ir::Value, arguments: &[ir::Value]) -> ir::Value {
+    pub(super) fn call_address(
+        &mut self,
+        address: ir::Value,
+        arguments: &[ir::Value],
+    ) -> ir::Value {
         let convention = self.builder.func.signature.call_conv;
-        let import = || self.builder.import_signature(backend::signature(convention, arguments.len()));
+        let import =
+            || self.builder.import_signature(backend::signature(convention, arguments.len()));
         let signature = *self.signatures.entry(arguments.len()).or_insert_with(import);
         let call = self.builder.ins().call_indirect(signature, address, arguments);
         self.builder.inst_results(call)[0]
@@ -72,7 +77,12 @@ impl Emitter<'_> {
     }
 
     /// `usual` if the condition holds, and otherwise `rare`. Neither may change the state.
-    pub(super) fn either(&mut self, condition: ir::Value, usual: impl FnOnce(&mut Self) -> ir::Value, rare: impl FnOnce(&mut Self) -> ir::Value) -> ir::Value {
+    pub(super) fn either(
+        &mut self,
+        condition: ir::Value,
+        usual: impl FnOnce(&mut Self) -> ir::Value,
+        rare: impl FnOnce(&mut Self) -> ir::Value,
+    ) -> ir::Value {
         let [first, second, join] = [(); 3].map(|()| self.builder.create_block());
         self.builder.set_cold_block(second);
         self.builder.ins().brif(condition, first, &[], second, &[]);
@@ -82,7 +92,12 @@ impl Emitter<'_> {
         self.builder.append_block_param(join, self.builder.func.dfg.value_type(value))
     }
 
-    fn arm(&mut self, block: Block, join: Block, make: impl FnOnce(&mut Self) -> ir::Value) -> ir::Value {
+    fn arm(
+        &mut self,
+        block: Block,
+        join: Block,
+        make: impl FnOnce(&mut Self) -> ir::Value,
+    ) -> ir::Value {
         self.builder.switch_to_block(block);
         let value = make(self);
         self.builder.ins().jump(join, &[value.into()]);
@@ -90,7 +105,12 @@ impl Emitter<'_> {
     }
 
     /// Runs `body`, which may not change the state, only if the condition holds.
-    pub(super) fn when(&mut self, condition: ir::Value, is_rare: bool, body: impl FnOnce(&mut Self)) {
+    pub(super) fn when(
+        &mut self,
+        condition: ir::Value,
+        is_rare: bool,
+        body: impl FnOnce(&mut Self),
+    ) {
         let [inside, after] = [(); 2].map(|()| self.builder.create_block());
         if is_rare {
             self.builder.set_cold_block(inside);
@@ -108,9 +128,13 @@ impl Emitter<'_> {
 
     pub(super) fn location(&self, source: Source) -> Location {
         match source {
-            Source::Register(register) | Source::Temporary(register) => Location::Register(self.register(register)),
+            Source::Register(register) | Source::Temporary(register) => {
+                Location::Register(self.register(register))
+            }
             Source::Global(global) => Location::Static(global.index()),
-            Source::Constant(constant) => Location::Static(self.unit.linked.bytecode.globals.len() + constant.index()),
+            Source::Constant(constant) => {
+                Location::Static(self.unit.linked.bytecode.globals.len() + constant.index())
+            }
         }
     }
 
@@ -118,7 +142,12 @@ impl Emitter<'_> {
         match location {
             Location::Register(register) => Address(self.base, register as i32 * layout::VALUE),
             Location::Static(index) => {
-                let statics = self.builder.ins().load(I64, TRUSTED.with_readonly().with_can_move(), self.machine, layout::STATICS);
+                let statics = self.builder.ins().load(
+                    I64,
+                    TRUSTED.with_readonly().with_can_move(),
+                    self.machine,
+                    layout::STATICS,
+                );
                 Address(statics, index as i32 * layout::VALUE)
             }
         }
@@ -129,19 +158,29 @@ impl Emitter<'_> {
     }
 
     pub(super) fn constant(&self, source: Source) -> Option<Plain> {
-        if let Source::Constant(constant) = source { self.unit.linked.plain_constants[constant.index()] } else { None }
+        if let Source::Constant(constant) = source {
+            self.unit.linked.plain_constants[constant.index()]
+        } else {
+            None
+        }
     }
 
     /// The types that a source is known to have.
     pub(super) fn types(&self, source: Source) -> Types {
-        self.constant(source).map_or_else(|| self.state.get(self.location(source)).types, |plain| Types::tag(plain.tag()))
+        self.constant(source).map_or_else(
+            || self.state.get(self.location(source)).types,
+            |plain| Types::tag(plain.tag()),
+        )
     }
 
     /// The types to compile for: those that are possible and have been `seen`, or else a `guess`.
     pub(super) fn expected(&self, source: Source, seen: Types, guess: Types) -> Types {
         let known = self.types(source);
         let guess = if known.meets(Types::HEAP) { guess } else { Types::NONE };
-        [known & seen, known & guess].into_iter().find(|&types| types != Types::NONE).unwrap_or(known)
+        [known & seen, known & guess]
+            .into_iter()
+            .find(|&types| types != Types::NONE)
+            .unwrap_or(known)
     }
 
     /// The part of `expected` that fast code handles. The rest will take the slow path, so this
@@ -151,7 +190,7 @@ impl Emitter<'_> {
         expected.meets(handled).then_some(expected & handled)
     }
 
-    /// The source's value, guarded to be of the `wanted` types, some of which are possible.
+    /// The source's value, guarded to be of the `wanted` types.
     pub(super) fn read(&mut self, source: Source, wanted: Types) -> Bits {
         match self.constant(source) {
             Some(plain) => self.plain(plain),
@@ -161,6 +200,12 @@ impl Emitter<'_> {
 
     pub(super) fn read_at(&mut self, location: Location, wanted: Types) -> Bits {
         let slot = self.state.get(location);
+        if !slot.types.meets(wanted) {
+            // One variable is wanted as two types, as in `t[t]`, so what follows never runs.
+            let never = self.word(0);
+            self.guard(never);
+            return self.plain(Plain::new(wanted.0.trailing_zeros() as u8, 0));
+        }
         let bits = match slot.bits {
             _ if slot.types == Types::EMPTY => self.plain(Plain::EMPTY),
             Some(bits) => self.refine(bits, wanted),
@@ -175,15 +220,29 @@ impl Emitter<'_> {
 
     pub(super) fn plain(&mut self, plain: Plain) -> Bits {
         let types = Types::tag(plain.tag());
-        let body = if types == Types::FLOAT { self.builder.ins().f64const(f64::from_bits(plain.body)) } else { self.word(plain.body as i64) };
+        let body = if types == Types::FLOAT {
+            self.builder.ins().f64const(f64::from_bits(plain.body))
+        } else {
+            self.word(plain.body as i64)
+        };
         Bits { types, head: types.head().is_none().then(|| self.word(plain.head as i64)), body }
     }
 
     /// Loads a value that is of the `known` types, and guards that it is of the `wanted` ones.
-    pub(super) fn load_value(&mut self, Address(pointer, offset): Address, known: Types, wanted: Types) -> Bits {
+    pub(super) fn load_value(
+        &mut self,
+        Address(pointer, offset): Address,
+        known: Types,
+        wanted: Types,
+    ) -> Bits {
         let head = known.head().is_none().then(|| self.load(pointer, offset));
         let types = self.guard_types(head, known, wanted);
-        let body = self.builder.ins().load(if types == Types::FLOAT { F64 } else { I64 }, TRUSTED, pointer, offset + layout::BODY);
+        let body = self.builder.ins().load(
+            if types == Types::FLOAT { F64 } else { I64 },
+            TRUSTED,
+            pointer,
+            offset + layout::BODY,
+        );
         Bits { types, head: head.filter(|_| types.head().is_none()), body }
     }
 
@@ -193,7 +252,8 @@ impl Emitter<'_> {
         if seen == Types::NUMBER && !self.careful {
             return self.load_as_float(address);
         }
-        let is_useful = seen.without(Types::EMPTY).head().is_some() || (seen != Types::NONE && !seen.meets(Types::HEAP));
+        let is_useful = seen.without(Types::EMPTY).head().is_some()
+            || (seen != Types::NONE && !seen.meets(Types::HEAP));
         self.load_value(address, known, if is_useful && !self.careful { seen } else { Types::ANY })
     }
 
@@ -214,7 +274,11 @@ impl Emitter<'_> {
 
     pub(super) fn refine(&mut self, bits: Bits, wanted: Types) -> Bits {
         let types = self.guard_types(bits.head, bits.types, wanted);
-        let body = if types == Types::FLOAT && bits.types != types { self.builder.ins().bitcast(F64, MemFlagsData::new(), bits.body) } else { bits.body };
+        let body = if types == Types::FLOAT && bits.types != types {
+            self.builder.ins().bitcast(F64, MemFlagsData::new(), bits.body)
+        } else {
+            bits.body
+        };
         Bits { types, head: bits.head.filter(|_| types.head().is_none()), body }
     }
 
@@ -226,7 +290,9 @@ impl Emitter<'_> {
         let holds = match types.head() {
             Some(tag) => self.test(IntCC::Equal, head, tag.into()),
             // The tags from 0 up to some point, none of which has more in its head.
-            None if (types.0 + 1).is_power_of_two() && !types.meets(Types::SHORT) => self.test(IntCC::UnsignedLessThan, head, types.0.count_ones().into()),
+            None if (types.0 + 1).is_power_of_two() && !types.meets(Types::SHORT) => {
+                self.test(IntCC::UnsignedLessThan, head, types.0.count_ones().into())
+            }
             // A shift takes only the low bits of its count, which are the tag.
             None => {
                 let set = self.word(types.0.into());
@@ -239,12 +305,18 @@ impl Emitter<'_> {
     }
 
     pub(super) fn head(&mut self, bits: Bits) -> ir::Value {
-        bits.head.unwrap_or_else(|| self.word(bits.types.head().expect("a head is absent only where it is fixed").into()))
+        bits.head.unwrap_or_else(|| {
+            self.word(bits.types.head().expect("a head is absent only where it is fixed").into())
+        })
     }
 
     /// The head and the body, both as words.
     pub(super) fn words(&mut self, bits: Bits) -> [ir::Value; 2] {
-        let body = if bits.types == Types::FLOAT { self.builder.ins().bitcast(I64, MemFlagsData::new(), bits.body) } else { bits.body };
+        let body = if bits.types == Types::FLOAT {
+            self.builder.ins().bitcast(I64, MemFlagsData::new(), bits.body)
+        } else {
+            bits.body
+        };
         [self.head(bits), body]
     }
 
