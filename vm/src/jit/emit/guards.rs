@@ -95,7 +95,8 @@ impl Emitter<'_> {
                     scope.offset + register.index(),
                     self.state.registers[scope.offset + register.index()],
                 );
-                if !slot.borrows() && !(slot.dirty && scope.needs(register, reason)) {
+                let is_owed = slot.borrows() || (slot.dirty && scope.needs(register, reason));
+                if !is_owed {
                     continue;
                 }
                 let known = slot.bits.map_or(Some(0), |bits| self.known(bits.body));

@@ -1,0 +1,4 @@
+//! Tests of the machine that need no compiler.
+
+mod memory;
+mod verifier;
