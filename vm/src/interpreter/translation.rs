@@ -180,8 +180,9 @@ impl Translation<'_> {
     fn repeat(&self, position: usize, head: usize, out: &mut Instruction) -> Opcode {
         let Op::Checkpoint { ops } = self.handler.code[head] else { return Opcode::Step };
         let mut next = Instruction::default();
-        let counts_up = self.translate(head + 1, &self.handler.code[head + 1], &mut next)
-            == Some(Opcode::Next)
+        let test = &self.handler.code[head + 1];
+        let counts_up = matches!(test, Op::Next { .. })
+            && self.translate(head + 1, test, &mut next).is_some()
             && next.number as i32 > 0;
         let (edge, opcode) =
             if counts_up { (head + 2, Opcode::RepeatNext) } else { (head + 1, Opcode::Repeat) };
@@ -189,7 +190,7 @@ impl Translation<'_> {
             (out.to, out.left, out.right, out.number) =
                 (next.to, next.left, next.right, next.number);
         }
-        let exit = self.handler.code[head + 1].target().map_or(edge, Target::index);
+        let exit = test.target().map_or(edge, Target::index);
         (out.yes, out.no) = (self.edge(position, edge), self.edge(position, exit));
         (out.yes.ops, out.no.ops) = (out.yes.ops + ops, out.no.ops + ops);
         opcode
