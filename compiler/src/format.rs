@@ -10,7 +10,9 @@ const CONTINUATION: usize = 2;
 
 /// The formatted `text`, of which `script` is the tree, or nothing if it did not parse.
 pub fn format(script: &Script, text: &str) -> Option<String> {
-    if script.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
+    // A text past the size limit is not parsed at all.
+    let is_whole = script.tokens.last().map_or(0, |last| last.range().end) == text.len();
+    if !is_whole || script.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
         return None;
     }
     let mut formatter =

@@ -6,6 +6,7 @@ mod checking;
 mod desk;
 mod embedding;
 mod first_hour;
+mod formatting;
 mod playing;
 mod running;
 mod stores;

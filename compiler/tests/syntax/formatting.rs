@@ -73,6 +73,11 @@ fn line_ends_and_a_byte_order_mark_are_kept() {
 }
 
 #[test]
+fn a_tree_that_does_not_cover_the_text_formats_nothing() {
+    assert_eq!(format(&parse(""), MESSY), None);
+}
+
+#[test]
 fn no_ambiguous_line_changes_its_meaning() {
     cases(include_str!("shapes.txt")).for_each(|case| check(&script(case)));
 }

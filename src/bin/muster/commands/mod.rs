@@ -6,7 +6,9 @@ mod check;
 mod compare;
 mod completions;
 mod disasm;
+mod fmt;
 mod games;
+mod lsp;
 mod new;
 mod play;
 mod replay;
@@ -28,6 +30,8 @@ pub enum Command {
     Replay(replay::Arguments),
     Build(build::Arguments),
     Disasm(disasm::Arguments),
+    Fmt(fmt::Arguments),
+    Lsp(lsp::Arguments),
     Completions(completions::Arguments),
     #[command(hide = true)]
     Batch(batch::Arguments),
@@ -46,6 +50,8 @@ impl Command {
             Self::Replay(arguments) => arguments.run(terminal),
             Self::Build(arguments) => arguments.run(terminal),
             Self::Disasm(arguments) => arguments.run(terminal),
+            Self::Fmt(arguments) => arguments.run(terminal),
+            Self::Lsp(arguments) => arguments.run(),
             Self::Completions(arguments) => arguments.run(),
             Self::Batch(arguments) => arguments.run(),
         }

@@ -1,0 +1,257 @@
+//! Completion. The words before the cursor say what kind of thing can come next.
+
+mod offers;
+
+use muster_compiler::diagnostics::{FileId, Span, codes};
+use muster_compiler::syntax::{self, Grammar, Role, Token, TokenKind};
+use muster_runtime::vocabulary;
+use muster_vm::Type;
+use serde_json::{Value, json};
+
+use self::offers::Offers;
+use crate::analysis::File;
+use crate::signature;
+
+const TOP_LEVEL: &[&str] =
+    &["on", "function", "global", "constant", "use", "class", "script of", "when"];
+const LOOPS: &[&str] = &["with", "for each", "while", "until", "forever"];
+const TESTS: &[&str] = &["not", "a", "in", "within", "at least", "at most", "among the"];
+const CONNECTIVES: &[&str] = &[
+    "into", "before", "after", "to", "from", "by", "of", "in", "then", "else", "and", "or", "is",
+    "contains", "div", "mod", "times", "step", "down to",
+];
+const FILTERS: &[&str] = &["in", "of", "made in", "named", "within", "where"];
+
+pub fn complete(file: File, offset: u32) -> Value {
+    let current = file.tokens_before(offset).last();
+    let start = match current {
+        Some(token) if token.kind == TokenKind::Word => token.start,
+        Some(token) if is_inside_literal(token, offset) => return json!([]),
+        _ => offset,
+    };
+    let mut offers = Offers::new(file, start);
+    let tokens = file.statement_before(start);
+    let words: Vec<String> =
+        tokens.iter().map(|token| file.spelling(token).to_lowercase()).collect();
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    Place { file, start, tokens: &tokens, words: &words }.offer(&mut offers);
+    offers.into_json(file.lines().range(Span { file: file.id, start, end: offset }))
+}
+
+fn is_inside_literal(token: &Token, offset: u32) -> bool {
+    match token.kind {
+        TokenKind::Comment
+        | TokenKind::ForeignComment
+        | TokenKind::UnclosedText
+        | TokenKind::Number => true,
+        TokenKind::Text => offset < token.end,
+        _ => false,
+    }
+}
+
+/// A statement, up to the word that is being typed.
+struct Place<'a> {
+    file: File<'a>,
+    start: u32,
+    tokens: &'a [&'a Token],
+    /// The tokens in lower case.
+    words: &'a [&'a str],
+}
+
+impl Place<'_> {
+    fn offer(&self, offers: &mut Offers) {
+        match self.words {
+            [] => self.line_start(offers),
+            ["end"] => {
+                offers.keywords(&Vec::from_iter(self.open_blocks().first().map(String::as_str)))
+            }
+            ["exit"] => {
+                offers.keywords(&["repeat", "to top"]);
+                offers.keywords(&Vec::from_iter(offers.handler_name()));
+            }
+            ["pass"] => offers.keywords(&Vec::from_iter(offers.handler_name())),
+            ["next"] => offers.keywords(&["repeat"]),
+            ["on"] | ["send"] | ["send", "\""] => offers.messages(),
+            ["on", "contact"] => offers.keywords(&["with"]),
+            ["function"] => offers.keywords(&["ordering"]),
+            ["class", _] => offers.keywords(&["extends"]),
+            ["class", _, .., "extends" | ","] => offers.classes(false),
+            ["script", "of"] => offers.keywords(&["every", "the capital"]),
+            ["global", ..] => offers.globals(),
+            ["repeat"] => {
+                offers.keywords(LOOPS);
+                offers.values();
+            }
+            ["repeat", "for", "each"] => {
+                offers.keywords(&["char", "word", "item", "line", "key", "element"]);
+                offers.selectors(false);
+            }
+            ["set", "the"] => offers.settable_properties(),
+            ["on", "contact", "with"] => offers.selectors(false),
+            ["on" | "function" | "class" | "catch" | "use", ..]
+                if !self.words.contains(&"with") => {}
+            _ => self.expression(offers),
+        }
+    }
+
+    fn line_start(&self, offers: &mut Offers) {
+        let open = self.open_blocks();
+        match open.first().map(String::as_str) {
+            None => return offers.keywords(TOP_LEVEL),
+            Some("script") => offers.keywords(&["on"]),
+            Some(block) => {
+                offers.statements();
+                offers.keywords(match block {
+                    "switch" => &["case", "default"],
+                    "try" => &["catch", "finally"],
+                    _ => &["else"],
+                });
+            }
+        }
+        offers.keywords(&[&format!("end {}", open[0])]);
+    }
+
+    /// What follows `end` for each block that is open here, innermost first: the parser says what
+    /// the text would lack if it stopped at this statement.
+    fn open_blocks(&self) -> Vec<String> {
+        let above = &self.file.text()
+            [..self.tokens.first().map_or(self.start, |first| first.start) as usize];
+        let script = syntax::parse(FileId(0), above, &Grammar::new(vocabulary()));
+        let missing =
+            script.diagnostics.iter().filter(|diagnostic| diagnostic.code == codes::MISSING_END);
+        let edits = missing.flat_map(|diagnostic| &diagnostic.fixes).flat_map(|fix| &fix.edits);
+        let at_end = edits.filter(|edit| edit.span.start as usize == above.trim_end().len());
+        at_end.filter_map(|edit| edit.text.split_whitespace().nth(1)).map(str::to_owned).collect()
+    }
+
+    fn expression(&self, offers: &mut Offers) {
+        match self.words {
+            [.., "the"] => offers.after_the(),
+            [.., "its"] => offers.properties(true),
+            [.., "this"] => offers.sites(),
+            [.., "there"] => offers.keywords(&["is a", "is no"]),
+            [.., "there", "is"] => offers.keywords(&["a", "no"]),
+            [.., "there", "is", "a" | "an" | "no"] => {
+                offers.selectors(false);
+                offers.variables();
+            }
+            [.., "is", "a" | "an"] | [.., "is", "not", "a" | "an"] => {
+                offers.keywords(&syntax::TYPES.map(|(word, _)| word));
+                offers.selectors(false);
+            }
+            [.., "is"] | [.., "is", "not"] => {
+                offers.keywords(TESTS);
+                offers.values();
+            }
+            [.., "current", "number", "of"] => offers.selectors(true),
+            [.., "number", "of"] => {
+                offers.keywords(&["chars", "words", "items", "lines", "elements"]);
+                offers.selectors(true);
+            }
+            [.., "of" | "in"] if self.wants_container() => offers.containers(),
+            _ if self.is_inside_selector() => {
+                offers.selectors(self.words.windows(2).any(|pair| pair == ["number", "of"]))
+            }
+            _ if self.follows_value() => self.after_value(offers),
+            _ => self.slot(offers),
+        }
+    }
+
+    fn last(&self) -> (&str, Role) {
+        (
+            self.words.last().unwrap_or(&""),
+            self.tokens.last().map_or(Role::None, |token| token.role),
+        )
+    }
+
+    /// Whether the `of` or `in` at the end belongs to a noun of the game.
+    fn wants_container(&self) -> bool {
+        let is_game_noun = |word: &str| {
+            vocabulary().nouns.iter().any(|noun| noun.singular == word || noun.plural == word)
+        };
+        let mut depth = 0;
+        for (token, word) in self.tokens.iter().zip(self.words).rev().skip(1) {
+            match *word {
+                ")" | "]" => depth += 1,
+                "(" | "[" if depth > 0 => depth -= 1,
+                _ if depth > 0 => {}
+                _ if token.role == Role::Noun => return is_game_noun(word),
+                _ if matches!(token.role, Role::Property | Role::Operator)
+                    || matches!(*word, "is" | "(" | "[" | ",") =>
+                {
+                    return false;
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// After `every`, an owner or a class, where a noun is still to come.
+    fn is_inside_selector(&self) -> bool {
+        let (word, role) = self.last();
+        let is_class = vocabulary().classes.iter().any(|class| class.name == word);
+        let is_own_variable = self
+            .file
+            .analysis
+            .symbols()
+            .at(self.file.id, self.tokens[self.tokens.len() - 1].start)
+            .is_some_and(|found| {
+                self.file.analysis.symbols().of(&found.symbol).any(|each| each.is_definition)
+                    && role == Role::Variable
+            });
+        let introduces = matches!(
+            word,
+            "every" | "all" | "nearest" | "current" | "my" | "friendly" | "enemy" | "neutral"
+        );
+        !is_own_variable
+            && (introduces || is_class || role == Role::Class)
+            && !self.words.ends_with(&["as", word])
+    }
+
+    fn follows_value(&self) -> bool {
+        let (word, role) = self.last();
+        let is_literal = self
+            .tokens
+            .last()
+            .is_some_and(|token| matches!(token.kind, TokenKind::Number | TokenKind::Text));
+        is_literal
+            || matches!(word, ")" | "]" | "}" | "it" | "me")
+            || matches!(role, Role::Variable | Role::Constant | Role::Property | Role::Noun)
+    }
+
+    fn after_value(&self, offers: &mut Offers) {
+        for progress in signature::progress(self.file, self.tokens) {
+            let next = progress.rest.iter().filter(|piece| !piece.starts_with(char::is_uppercase));
+            offers.keywords(&next.flat_map(|piece| piece.split('|')).collect::<Vec<_>>());
+        }
+        if self.tokens.iter().any(|token| token.role == Role::Noun) {
+            offers.keywords(FILTERS);
+        }
+        offers.keywords(CONNECTIVES);
+        // An index or a distance may follow at once.
+        if self.last().1 != Role::Property {
+            offers.variables();
+        }
+    }
+
+    fn slot(&self, offers: &mut Offers) {
+        let progress = signature::progress(self.file, self.tokens);
+        let fixed = progress
+            .iter()
+            .filter_map(|each| each.rest.first())
+            .filter(|piece| !piece.starts_with(char::is_uppercase));
+        let fixed: Vec<&str> = fixed.copied().collect();
+        if !fixed.is_empty() {
+            return offers.keywords(&fixed);
+        }
+        match signature::slot_type(self.file, self.tokens) {
+            Some(Type::Class) => offers.classes(false),
+            Some(takes @ (Type::Kind | Type::Direction)) => {
+                offers.constants(Some(takes));
+                offers.variables();
+            }
+            _ => offers.values(),
+        }
+    }
+}

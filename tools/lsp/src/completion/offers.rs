@@ -1,0 +1,223 @@
+//! The sets of words that completion can offer.
+
+use std::collections::BTreeSet;
+
+use muster_compiler::MESSAGES;
+use muster_compiler::syntax::{self, Phrase};
+use muster_runtime::rules::Kind as PieceKind;
+use muster_runtime::vocabulary;
+use muster_vm::{Form, NounRole, NounWord, Type, Word};
+use serde_json::{Value, json};
+
+use crate::analysis::File;
+use crate::manual;
+use crate::protocol::Range;
+use crate::symbols::{self, Kind, Occurrence};
+
+const DIRECTIONS: [&str; 4] = ["north", "east", "south", "west"];
+
+/// The protocol's `CompletionItemKind`.
+#[derive(Clone, Copy)]
+enum Icon {
+    Method = 2,
+    Function = 3,
+    Variable = 6,
+    Class = 7,
+    Property = 10,
+    Keyword = 14,
+    Constant = 21,
+    Noun = 22,
+    Event = 23,
+}
+
+/// Words in the order in which they are worth showing.
+pub struct Offers<'a> {
+    file: File<'a>,
+    /// Where the word that is being typed starts.
+    start: u32,
+    items: Vec<(String, Icon, String)>,
+}
+
+impl<'a> Offers<'a> {
+    pub fn new(file: File<'a>, start: u32) -> Self {
+        Self { file, start, items: Vec::new() }
+    }
+
+    pub fn into_json(mut self, typed: Range) -> Value {
+        let mut seen = BTreeSet::new();
+        self.items.retain(|(label, ..)| seen.insert(label.to_lowercase()));
+        let item = |(order, (label, icon, manual)): (usize, (String, Icon, String))| {
+            let mut item = json!({
+                "label": label,
+                "kind": icon as u8,
+                "sortText": format!("{order:05}"),
+                "textEdit": {"range": typed, "newText": label},
+            });
+            if !manual.is_empty() {
+                item["documentation"] = json!({"kind": "markdown", "value": manual});
+            }
+            item
+        };
+        self.items.into_iter().enumerate().map(item).collect()
+    }
+
+    fn add(&mut self, label: &str, icon: Icon, manual: impl Into<String>) {
+        self.items.push((label.to_owned(), icon, manual.into()));
+    }
+
+    pub fn keywords(&mut self, words: &[&str]) {
+        for word in words {
+            self.add(
+                word,
+                Icon::Keyword,
+                Phrase::named(word).map(manual::phrase_entry).unwrap_or_default(),
+            );
+        }
+    }
+
+    fn built_in(&mut self, icon: Icon, wanted: impl Fn(&Word) -> bool) {
+        for word in manual::all_words().filter(|word| wanted(word)) {
+            self.add(word.name, icon, manual::word_entry(word));
+        }
+    }
+
+    /// The script's own names, but not on the strength of the half-typed word itself.
+    fn own(&mut self, icon: Icon, wanted: impl Fn(&Occurrence) -> bool) {
+        let (analysis, typed) = (self.file.analysis, (self.file.id, self.start));
+        for found in analysis
+            .symbols()
+            .all()
+            .iter()
+            .filter(|each| wanted(each) && (each.span.file, each.span.start) != typed)
+        {
+            self.add(analysis.slice(found.span), icon, "");
+        }
+    }
+
+    fn defined(&mut self, icon: Icon, kind: Kind) {
+        self.own(icon, |each| each.is_definition && each.symbol.kind == kind);
+    }
+
+    pub fn handler_name(&self) -> Option<&'a str> {
+        let above = self.file.script().handlers().filter(|handler| handler.span.start < self.start);
+        above.max_by_key(|handler| handler.span.start).map(|handler| handler.name.text())
+    }
+
+    pub fn statements(&mut self) {
+        self.keywords(syntax::STATEMENT_WORDS);
+        let outlines = self.file.analysis.files().flat_map(|file| &file.script().items);
+        for item in outlines {
+            if let syntax::tree::Item::Handler(handler) = item
+                && handler.kind == syntax::tree::HandlerKind::Command
+            {
+                self.add(handler.name.text(), Icon::Method, "");
+            }
+        }
+        self.built_in(Icon::Method, |word| matches!(word.form, Form::Command(_)));
+    }
+
+    pub fn messages(&mut self) {
+        for message in MESSAGES {
+            self.add(message.name, Icon::Event, message.manual);
+        }
+        self.own(Icon::Event, |each| each.symbol.kind == Kind::Handler);
+    }
+
+    pub fn globals(&mut self) {
+        self.defined(Icon::Variable, Kind::Global);
+    }
+
+    pub fn variables(&mut self) {
+        let file = self.file.id;
+        let body =
+            symbols::bodies(self.file).into_iter().rfind(|(span, _)| span.start < self.start);
+        if let Some((span, _)) = body {
+            self.defined(Icon::Variable, Kind::Local(file, span.start));
+        }
+        self.own(Icon::Variable, |each| {
+            each.is_definition && each.symbol.kind == Kind::Global && each.span.file == file
+        });
+        self.defined(Icon::Constant, Kind::Constant);
+    }
+
+    pub fn constants(&mut self, only: Option<Type>) {
+        self.built_in(Icon::Constant, |word| {
+            word.form == Form::Constant
+                && match only {
+                    Some(Type::Kind) => PieceKind::from_name(word.name).is_some(),
+                    Some(_) => DIRECTIONS.iter().any(|direction| word.name.starts_with(direction)),
+                    None => true,
+                }
+        });
+    }
+
+    pub fn values(&mut self) {
+        self.variables();
+        self.keywords(&[
+            "the", "it", "its", "me", "not", "every", "there is", "current", "this", "first",
+            "last", "any",
+        ]);
+        self.keywords(&["char", "word", "item", "line"]);
+        self.defined(Icon::Function, Kind::Function);
+        self.built_in(Icon::Function, |word| word.form == Form::Function);
+        self.selectors(false);
+        self.constants(None);
+        self.keywords(syntax::RESERVED_CONSTANTS);
+    }
+
+    pub fn properties(&mut self, of_object: bool) {
+        self.defined(Icon::Property, Kind::ObjectVariable);
+        self.built_in(Icon::Property, |word| {
+            matches!(word.form, Form::Property { .. }) && !(of_object && word.parameters.is_empty())
+        });
+    }
+
+    pub fn settable_properties(&mut self) {
+        self.defined(Icon::Property, Kind::ObjectVariable);
+        self.built_in(Icon::Property, |word| word.form == Form::Setter);
+        self.keywords(&["itemDelimiter", "numberFormat"]);
+    }
+
+    pub fn after_the(&mut self) {
+        self.properties(false);
+        self.keywords(&["number of", "current number of", "nearest", "keys", "first", "last"]);
+        self.keywords(&syntax::LONE_PROPERTIES);
+        self.built_in(Icon::Function, |word| {
+            word.form == Form::Function && word.arity().contains(&1)
+        });
+    }
+
+    pub fn classes(&mut self, with_built_in: bool) {
+        self.defined(Icon::Class, Kind::Class);
+        for class in vocabulary().classes.iter().filter(|_| with_built_in) {
+            self.add(class.name, Icon::Class, class.manual);
+        }
+    }
+
+    fn nouns(&mut self, plural: bool, wanted: impl Fn(&NounWord) -> bool) {
+        for noun in vocabulary().nouns.iter().filter(|noun| wanted(noun)) {
+            self.add(if plural { noun.plural } else { noun.singular }, Icon::Noun, noun.manual);
+        }
+    }
+
+    pub fn selectors(&mut self, plural: bool) {
+        self.nouns(plural, |_| true);
+        self.classes(true);
+        self.keywords(&["my", "friendly", "enemy", "neutral"]);
+    }
+
+    pub fn sites(&mut self) {
+        self.nouns(false, |noun| noun.role == NounRole::Site);
+    }
+
+    pub fn containers(&mut self) {
+        let carries = |noun: &NounWord| {
+            PieceKind::from_name(noun.singular).is_some_and(|kind| kind.cargo().is_some())
+        };
+        self.nouns(false, |noun| {
+            matches!(noun.role, NounRole::Site | NounRole::Group) || carries(noun)
+        });
+        self.keywords(&["this city", "this continent", "this ocean", "the", "me", "it"]);
+        self.variables();
+    }
+}

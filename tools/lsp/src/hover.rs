@@ -1,0 +1,183 @@
+//! What a word means and, on a reference or a count, how it finds its objects.
+
+use muster_compiler::diagnostics::Span;
+use muster_compiler::syntax::tree::{Expression, ExpressionKind, Position, Reference};
+use muster_compiler::syntax::{Phrase, Role, Token, TokenKind};
+use muster_runtime::ids::Id;
+use muster_runtime::vocabulary;
+use muster_vm::{Form, Word};
+use serde_json::{Value, json};
+
+use crate::analysis::File;
+use crate::manual;
+use crate::symbols::{Kind, Occurrence};
+
+const ROLL: &str = "It reads **the roll**, which is who was where as the turn began.";
+const PRESENT: &str = "It reads **the present**, not the roll.";
+const BY_ID: &str = "Goes **by ID**, which never changes.";
+const BY_NAME: &str = "Goes **by name**, which is looked up each time the line runs.";
+
+pub fn hover(file: File, offset: u32) -> Value {
+    let touched =
+        file.tokens_before(offset + 1).iter().rev().take(2).filter(|token| token.end >= offset);
+    let Some(token) = touched
+        .into_iter()
+        .find(|token| matches!(token.kind, TokenKind::Word | TokenKind::Number | TokenKind::Text))
+    else {
+        return Value::Null;
+    };
+    let parts: Vec<String> =
+        [resolution(file, token), meaning(file, token)].into_iter().flatten().collect();
+    if parts.is_empty() {
+        return Value::Null;
+    }
+    json!({
+        "contents": {"kind": "markdown", "value": parts.join("\n\n---\n\n")},
+        "range": file.lines().range(file.span(token)),
+    })
+}
+
+/// How the innermost reference or selector around the token finds its objects.
+fn resolution(file: File, token: &Token) -> Option<String> {
+    let path = file.script().expressions_at(token.start + 1);
+    let path: Vec<&Expression> = path
+        .into_iter()
+        .filter(|each| each.span.start <= token.start && token.end <= each.span.end)
+        .collect();
+    let is_in = |part: &Option<Expression>| {
+        part.as_ref().is_some_and(|part| part.span.touches(token.start))
+    };
+    let when = |current: bool| if current { PRESENT } else { ROLL };
+    if let Some(how) = bare_text(file, token, &path) {
+        return Some(how.to_owned());
+    }
+    path.iter().rev().find_map(|expression| match &expression.kind {
+        ExpressionKind::Reference(reference) => Some(reference_resolution(reference)),
+        ExpressionKind::CountObjects { selector, .. } if is_in(&selector.condition) => {
+            Some("`where` reads **the present**, even in a count of the roll.".to_owned())
+        }
+        ExpressionKind::CountObjects { current, .. } => {
+            Some(format!("A count. {}", when(*current)))
+        }
+        ExpressionKind::Every(_)
+        | ExpressionKind::ThereIsAny { .. }
+        | ExpressionKind::Nearest { .. } => Some(format!("A selector. {PRESENT}")),
+        _ => None,
+    })
+}
+
+/// A text stands for an object by itself after `of` or `in`, and in a command.
+fn bare_text(file: File, token: &Token, path: &[&Expression]) -> Option<&'static str> {
+    let ExpressionKind::Text(text) = &path.last().filter(|_| token.kind == TokenKind::Text)?.kind
+    else {
+        return None;
+    };
+    let statement = file.statement_before(token.start);
+    let is_object = match path.iter().rev().nth(1).map(|parent| &parent.kind) {
+        Some(ExpressionKind::Reference(reference)) => {
+            reference.container.as_ref().is_some_and(|part| part.span.start == token.start)
+        }
+        Some(ExpressionKind::Property { name, .. }) => {
+            name.key() != "keys"
+                && !manual::words(name.key()).any(|word| word.form == Form::Function)
+        }
+        Some(
+            ExpressionKind::CountObjects { .. }
+            | ExpressionKind::Every(_)
+            | ExpressionKind::Nearest { .. },
+        ) => true,
+        Some(ExpressionKind::ThereIs { .. } | ExpressionKind::ThereIsAny { .. }) => true,
+        Some(_) => false,
+        None => crate::signature::slot_type(file, &statement).is_some_and(|takes| {
+            matches!(
+                takes,
+                muster_vm::Type::Object | muster_vm::Type::Objects | muster_vm::Type::Place
+            )
+        }),
+    };
+    (is_object && !text.contains(',') && !manual::is_constant(text)).then(|| text_resolution(text))
+}
+
+fn text_resolution(text: &str) -> &'static str {
+    if Id::has_shape(text) { BY_ID } else { BY_NAME }
+}
+
+fn reference_resolution(reference: &Reference) -> String {
+    let when = if reference.current { PRESENT } else { ROLL };
+    let by_sequence = format!("Goes **by sequence** number. {when}");
+    match &reference.position {
+        _ if reference.by_id => BY_ID.to_owned(),
+        Position::Index(index) => match &index.kind {
+            ExpressionKind::Text(text) => text_resolution(text).to_owned(),
+            ExpressionKind::Number(_) => by_sequence,
+            _ => format!(
+                "The index decides as the line runs: a number goes **by sequence**, text shaped like \
+                an ID goes **by ID**, and other text **by name**.\n\nFor a number: {when}"
+            ),
+        },
+        _ => by_sequence,
+    }
+}
+
+fn meaning(file: File, token: &Token) -> Option<String> {
+    let name = file.spelling(token);
+    if let Some(occurrence) =
+        file.analysis.symbols().at(file.id, token.start).filter(|_| token.kind == TokenKind::Word)
+    {
+        return Some(own_meaning(file, occurrence));
+    }
+    let is_same = |other: &str| other.eq_ignore_ascii_case(name);
+    let fits = |word: &&Word| match word.form {
+        Form::Command(_) => token.role == Role::Command,
+        Form::Constant => token.role == Role::Variable,
+        Form::Function => {
+            token.role == Role::Function
+                || (token.role == Role::Property && !manual::is_property(name))
+        }
+        _ => token.role == Role::Property,
+    };
+    let mut entries: Vec<String> =
+        manual::words(name).filter(fits).map(manual::word_entry).collect();
+    let nouns = vocabulary().nouns.iter().filter(|noun| {
+        token.role == Role::Noun && (is_same(noun.singular) || is_same(noun.plural))
+    });
+    entries.extend(nouns.map(|noun| manual::entry(noun.singular, noun.manual, "")));
+    let classes = vocabulary()
+        .classes
+        .iter()
+        .filter(|class| token.role == Role::Class && is_same(class.name));
+    entries.extend(classes.map(|class| manual::entry(class.name, class.manual, "")));
+    if entries.is_empty()
+        && !matches!(token.role, Role::None | Role::Variable | Role::Field | Role::Class)
+    {
+        entries.extend(Phrase::named(name).map(manual::phrase_entry));
+    }
+    (!entries.is_empty()).then(|| entries.join("\n\n"))
+}
+
+fn own_meaning(file: File, occurrence: &Occurrence) -> String {
+    let (symbol, name) = (&occurrence.symbol, file.analysis.slice(occurrence.span));
+    let mut definitions = file.analysis.symbols().of(symbol).filter(|each| each.is_definition);
+    let definition = if occurrence.is_definition { Some(occurrence) } else { definitions.next() };
+    let declaration = definition
+        .map_or(name.to_owned(), |each| declaration(file.analysis.at(each.span.file), each.span));
+    match symbol.kind {
+        Kind::Local(..) => manual::entry(name, "A variable of this handler.", ""),
+        Kind::ObjectVariable => manual::entry(
+            &format!("the {name} of X"),
+            "A variable on an object. Unset, it is empty.",
+            "",
+        ),
+        Kind::Handler => manual::entry(&declaration, manual::message(name).unwrap_or_default(), ""),
+        _ => manual::code_block(&declaration),
+    }
+}
+
+/// The line that `span` is on, under the comment that heads it.
+pub fn declaration(file: File, span: Span) -> String {
+    let line = file.source().line_of(span.start);
+    let text = |line| file.source().line_text(line).trim();
+    let top =
+        (1..line).rev().take_while(|&above| text(above).starts_with("--")).last().unwrap_or(line);
+    (top..=line).map(text).collect::<Vec<_>>().join("\n")
+}

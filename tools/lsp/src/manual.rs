@@ -1,0 +1,95 @@
+//! The declarations of built-in words, as an editor shows them.
+
+use muster_compiler::MESSAGES;
+use muster_compiler::syntax::Phrase;
+use muster_runtime::vocabulary;
+use muster_vm::{Form, Presence, Word};
+
+use crate::symbols::{Kind, Symbol};
+
+/// The words of the vocabulary that a script can write.
+pub fn all_words() -> impl Iterator<Item = &'static Word> {
+    vocabulary().words.iter().filter(|word| word.form != Form::Internal)
+}
+
+pub fn words(name: &str) -> impl Iterator<Item = &'static Word> {
+    all_words().filter(move |word| word.name.eq_ignore_ascii_case(name))
+}
+
+pub fn is_property(name: &str) -> bool {
+    words(name).any(|word| matches!(word.form, Form::Property { .. }))
+}
+
+pub fn is_constant(name: &str) -> bool {
+    name == "infinity" || words(name).any(|word| word.form == Form::Constant)
+}
+
+/// What a message that the game sends is for.
+pub fn message(name: &str) -> Option<&'static str> {
+    MESSAGES
+        .iter()
+        .find(|message| message.name.eq_ignore_ascii_case(name))
+        .map(|message| message.manual)
+}
+
+pub fn is_called_by_game(symbol: &Symbol) -> bool {
+    match symbol.kind {
+        Kind::Handler => symbol.key == "main" || message(&symbol.key).is_some(),
+        Kind::Function => symbol.key == "ordering",
+        _ => false,
+    }
+}
+
+pub fn parameters(word: &Word) -> Vec<String> {
+    let label = |parameter: &muster_vm::Parameter| match parameter.presence {
+        Presence::Required => parameter.name.to_owned(),
+        Presence::Optional => format!("[{}]", parameter.name),
+        Presence::Repeated => format!("{}…", parameter.name),
+    };
+    word.parameters.iter().map(label).collect()
+}
+
+/// How the word is written.
+pub fn form(word: &Word) -> String {
+    let name = word.name;
+    match word.form {
+        Form::Function => format!("{name}({})", parameters(word).join(", ")),
+        Form::Property { .. } if word.parameters.is_empty() => format!("the {name}"),
+        Form::Property { .. } => format!("the {name} of X"),
+        Form::Setter => format!("set the {name} of X to V"),
+        Form::Command(pattern) => pattern.to_owned(),
+        Form::Constant | Form::Internal => name.to_owned(),
+    }
+}
+
+pub fn word_entry(word: &Word) -> String {
+    let growth =
+        if word.growth.is_empty() { String::new() } else { format!(", plus {}", word.growth) };
+    let price = if word.form == Form::Constant {
+        String::new()
+    } else {
+        format!("\n\nOps: {}{growth}", word.price)
+    };
+    entry(&form(word), &format!("{}{price}", word.manual), word.example)
+}
+
+pub fn phrase_entry(phrase: &Phrase) -> String {
+    entry(phrase.forms, phrase.manual, phrase.example)
+}
+
+/// Markdown.
+pub fn entry(form: &str, manual: &str, example: &str) -> String {
+    let parts = [code_block(form), manual.to_owned(), code_block(example)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// A script's text cannot get out of the block, and so cannot become a link or an image.
+pub fn code_block(code: &str) -> String {
+    let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    if code.is_empty() {
+        String::new()
+    } else {
+        format!("{fence}muster\n{}\n{fence}", code.trim_end())
+    }
+}

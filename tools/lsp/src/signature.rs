@@ -1,0 +1,185 @@
+//! The parameters of the call or the command that the cursor is in.
+
+use muster_compiler::syntax::tree::{Handler, HandlerKind};
+use muster_compiler::syntax::{Role, Token, TokenKind};
+use muster_vm::{Form, Presence, Type, Word};
+use serde_json::{Value, json};
+
+use crate::analysis::File;
+use crate::protocol::utf16_length;
+use crate::{hover, manual};
+
+struct Signature {
+    /// The label in pieces, each marked if it is a parameter.
+    pieces: Vec<(String, bool)>,
+    documentation: String,
+    active: usize,
+}
+
+pub fn help(file: File, offset: u32) -> Value {
+    let statement = file.statement_before(offset);
+    let (calls, commas) = open_calls(file, &statement);
+    let mut signatures =
+        Vec::from_iter(calls.iter().rev().find_map(|&(name, commas)| function(file, name, commas)));
+    if signatures.is_empty() && statement.first().is_some_and(|first| first.end < offset) {
+        signatures = commands(file, &statement, commas);
+    }
+    let Some(first) = signatures.first() else { return Value::Null };
+    json!({
+        "activeSignature": 0,
+        "activeParameter": first.active,
+        "signatures": signatures.iter().map(Signature::to_json).collect::<Value>(),
+    })
+}
+
+/// For each open bracket, the word before it and the commas in it; and the commas outside all.
+fn open_calls<'a>(file: File<'a>, statement: &[&Token]) -> (Vec<(&'a str, usize)>, usize) {
+    let (mut open, mut commas, mut previous) = (Vec::new(), 0, "");
+    for token in statement {
+        match file.spelling(token) {
+            "(" => open.push((previous, 0)),
+            "[" | "{" => open.push(("", 0)),
+            ")" | "]" | "}" => drop(open.pop()),
+            "," => *open.last_mut().map_or(&mut commas, |(_, inside)| inside) += 1,
+            _ => {}
+        }
+        let may_be_called =
+            token.kind == TokenKind::Word && matches!(token.role, Role::Function | Role::None);
+        previous = if may_be_called { file.spelling(token) } else { "" };
+    }
+    (open, commas)
+}
+
+fn function(file: File, name: &str, commas: usize) -> Option<Signature> {
+    own(file, HandlerKind::Function, name, commas).or_else(|| {
+        let word = manual::words(name).find(|word| word.form == Form::Function)?;
+        let repeats = word.parameters.iter().position(|each| each.presence == Presence::Repeated);
+        let pieces = listed(&format!("{}(", word.name), manual::parameters(word), ")");
+        Some(Signature {
+            pieces,
+            documentation: word.manual.to_owned(),
+            active: commas.min(repeats.unwrap_or(commas)),
+        })
+    })
+}
+
+fn own(file: File, kind: HandlerKind, name: &str, active: usize) -> Option<Signature> {
+    let key = name.to_lowercase();
+    let mut handlers = file.analysis.files().flat_map(|file| file.script().handlers());
+    let handler: &Handler =
+        handlers.find(|handler| handler.kind == kind && handler.name.key() == key)?;
+    let labels = handler
+        .parameters
+        .iter()
+        .map(|each| format!("{}{}", if each.by_reference { "@" } else { "" }, each.name));
+    let (opening, closing) = if kind == HandlerKind::Function { ("(", ")") } else { (" ", "") };
+    let declaration = hover::declaration(file.analysis.at(handler.span.file), handler.name.span);
+    let pieces = listed(&format!("{}{opening}", handler.name), labels.collect(), closing);
+    Some(Signature { pieces, documentation: manual::code_block(&declaration), active })
+}
+
+fn listed(opening: &str, parameters: Vec<String>, closing: &str) -> Vec<(String, bool)> {
+    let parameters = parameters
+        .into_iter()
+        .flat_map(|parameter| [(", ".to_owned(), false), (parameter, true)])
+        .skip(1);
+    [(opening.to_owned(), false)]
+        .into_iter()
+        .chain(parameters)
+        .chain([(closing.to_owned(), false)])
+        .collect()
+}
+
+fn commands(file: File, statement: &[&Token], commas: usize) -> Vec<Signature> {
+    let words = statement
+        .iter()
+        .filter(|token| token.kind == TokenKind::Word)
+        .map(|token| file.spelling(token));
+    let name = words.take(2).find(|word| !word.eq_ignore_ascii_case("send")).unwrap_or_default();
+    if let Some(signature) = own(file, HandlerKind::Command, name, commas) {
+        return vec![signature];
+    }
+    let signature = |progress: Progress| {
+        let pieces = progress.pattern.split_inclusive([' ', '[', ']']).flat_map(|piece| {
+            let (word, rest) = piece.split_at(piece.trim_end_matches([' ', '[', ']']).len());
+            [(word.to_owned(), is_slot(word)), (rest.to_owned(), false)]
+        });
+        Signature {
+            pieces: pieces.collect(),
+            documentation: progress.word.manual.to_owned(),
+            active: progress.slot,
+        }
+    };
+    progress(file, statement).into_iter().map(signature).collect()
+}
+
+fn is_slot(piece: &str) -> bool {
+    piece.starts_with(char::is_uppercase)
+}
+
+/// How far a half-written command has come through one pattern.
+pub struct Progress {
+    word: &'static Word,
+    pattern: &'static str,
+    /// How many of the pattern's own words have been written.
+    matched: usize,
+    slot: usize,
+    /// The pieces of the pattern after the last of its words that was written.
+    pub rest: Vec<&'static str>,
+}
+
+/// The patterns of the command that `statement` starts, the best fit first.
+pub fn progress(file: File, statement: &[&Token]) -> Vec<Progress> {
+    let name = statement
+        .first()
+        .filter(|first| first.role == Role::Command)
+        .map_or("", |first| file.spelling(first));
+    let follow = |word: &'static Word| {
+        let Form::Command(pattern) = word.form else { return None };
+        let pieces: Vec<&str> =
+            pattern.split(' ').map(|piece| piece.trim_matches(['[', ']'])).collect();
+        let (mut next, mut matched) = (0, 0);
+        for written in statement.iter().map(|token| file.spelling(token)) {
+            let is_it = |piece: &&str| {
+                !is_slot(piece) && piece.split('|').any(|own| own.eq_ignore_ascii_case(written))
+            };
+            if let Some(ahead) = pieces[next..].iter().position(is_it) {
+                (next, matched) = (next + ahead + 1, matched + 1);
+            }
+        }
+        let slot = pieces[..next].iter().filter(|piece| is_slot(piece)).count();
+        Some(Progress { word, pattern, matched, slot, rest: pieces[next..].to_vec() })
+    };
+    let mut found: Vec<Progress> = manual::words(name).filter_map(follow).collect();
+    found.sort_by_key(|progress| std::cmp::Reverse(progress.matched));
+    found
+}
+
+/// What the slot that comes next in a half-written command takes.
+pub fn slot_type(file: File, statement: &[&Token]) -> Option<Type> {
+    let best = progress(file, statement).into_iter().next()?;
+    let slot = best.rest.first().filter(|piece| is_slot(piece))?;
+    best.word
+        .parameters
+        .iter()
+        .find(|each| each.name.eq_ignore_ascii_case(slot))
+        .map(|each| each.takes)
+}
+
+impl Signature {
+    fn to_json(&self) -> Value {
+        let (mut label, mut parameters) = (String::new(), Vec::new());
+        for (piece, is_parameter) in &self.pieces {
+            let start = utf16_length(&label);
+            label += piece;
+            parameters
+                .extend(is_parameter.then(|| json!({"label": [start, utf16_length(&label)]})));
+        }
+        json!({
+            "label": label.trim_end(),
+            "documentation": {"kind": "markdown", "value": self.documentation},
+            "parameters": parameters,
+            "activeParameter": self.active,
+        })
+    }
+}

@@ -1,0 +1,106 @@
+use serde_json::{Value, json};
+
+use crate::editor::{Editor, URI, folder};
+
+/// Each `name` and digit is one symbol. With the digits gone, all are spelt the same.
+const SCRIPT: &str = r#"class name1
+class other extends name1
+global name2
+on name3 x
+  put x into name2
+  exit name3
+end name3
+function name4 name5
+  return name5 & {name: "name"} -- name
+end name4
+script of every name1 piece
+  on name3
+    set the name6 of me to name4(1)
+    pass name3
+  end name3
+end script
+on turn
+  name3 name2
+  send "name3 name2" to every name1 army where its name6 = the name6 of me
+  tag army 1 as name1
+end turn
+"#;
+
+/// The script with symbol `chosen` spelt as `spelling`.
+fn spelt(chosen: u32, spelling: &str) -> String {
+    let respell = |text: String, symbol| {
+        text.replace(&format!("name{symbol}"), if symbol == chosen { spelling } else { "thing" })
+    };
+    (1..=6).fold(SCRIPT.replace("name5", if chosen == 5 { spelling } else { "own" }), respell)
+}
+
+fn rename(text: &str, name: &str) -> Result<String, String> {
+    let mut editor = Editor::with(text);
+    let edit = editor.try_ask("rename", json!({"newName": name}))?;
+    Ok(editor.edited(URI, &edit["changes"][URI]))
+}
+
+#[test]
+fn a_rename_from_any_mention_changes_that_symbol_alone() {
+    for symbol in 1..=6 {
+        let marked = spelt(symbol, if symbol == 5 { "‸own" } else { "‸thing" });
+        for (at, _) in marked.match_indices('‸') {
+            let text =
+                format!("{}‸{}", marked[..at].replace('‸', ""), marked[at..].replace('‸', ""));
+            assert_eq!(rename(&text, "fresh"), Ok(spelt(symbol, "fresh")), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_variable_belongs_to_its_handler_and_is_found_on_a_broken_line() {
+    let text = "on a\n  put 1 into ‸n\n  put N + * n\nend a\non b n\n  put n\nend b\n";
+    assert_eq!(
+        rename(text, "m").unwrap(),
+        "on a\n  put 1 into m\n  put m + * m\nend a\non b n\n  put n\nend b\n"
+    );
+}
+
+#[test]
+fn a_rename_that_would_change_the_meaning_is_refused() {
+    let variables = "on main\n  put 1 into ‸a\n  put 2 into b\n  put a & b & north\nend main\n";
+    for name in ["B", "north", "line", "two words", "1", ""] {
+        assert!(rename(variables, name).is_err(), "{name}");
+    }
+    let handler = "on ‸go\n  put 1 into t\n  put t\nend go\n";
+    for name in ["put", "turn"] {
+        assert!(rename(handler, name).is_err(), "{name}");
+    }
+    assert!(rename("on ‸turn\nend turn\n", "go").is_err());
+    assert!(rename("on main\n  put ‸sqrt(4)\nend main\n", "root").is_err());
+}
+
+#[test]
+fn definitions_and_references_cross_files_open_or_not() {
+    let caller = "use \"lib\"\non main\n  put twice(1)\nend main\n";
+    let library = "\u{feff}function twice n\n  return n * 2\nend twice\n";
+    let (_folder, root) =
+        folder(&[("lib.muster", library), ("closed.muster", caller), ("alone.muster", library)]);
+    let mut editor = Editor::new();
+    editor.open(&format!("{root}bot.muster"), &caller.replace("twice", "twi‸ce"));
+    let places = |found: Value| -> Vec<String> {
+        let place = |each: &Value| {
+            let start = &each["range"]["start"];
+            format!(
+                "{}:{}:{}",
+                each["uri"].as_str().unwrap().replace(&root, ""),
+                start["line"],
+                start["character"]
+            )
+        };
+        found.as_array().unwrap().iter().map(place).collect()
+    };
+    assert_eq!(places(editor.ask("definition")), ["lib.muster:0:9"]);
+    let references = editor.try_ask("references", json!({"context": {"includeDeclaration": true}}));
+    assert_eq!(
+        places(references.unwrap()),
+        ["bot.muster:2:6", "closed.muster:2:6", "lib.muster:0:9", "lib.muster:2:4"]
+    );
+    let on_use = editor.try_ask("definition", json!({"position": {"line": 0, "character": 6}}));
+    assert_eq!(on_use.unwrap()["uri"], format!("{root}lib.muster"));
+}
