@@ -6,8 +6,23 @@ macro_rules! stock {
     };
 }
 
-const SCRIPTS: &[(&str, &str)] =
-    stock!["idle", "orderings/frontline", "orderings/kind", "orderings/oldest"];
+const SCRIPTS: &[(&str, &str)] = stock![
+    "admiral",
+    "admiral/air",
+    "admiral/armies",
+    "admiral/ferries",
+    "admiral/landings",
+    "admiral/navy",
+    "admiral/production",
+    "admiral/scouting",
+    "admiral/survey",
+    "idle",
+    "militia",
+    "raider",
+    "orderings/frontline",
+    "orderings/kind",
+    "orderings/oldest"
+];
 
 /// The source of a stock script, such as `idle` or `orderings/kind`.
 pub fn script(name: &str) -> Option<&'static str> {
