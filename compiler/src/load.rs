@@ -168,7 +168,9 @@ impl Loader<'_> {
             return None;
         }
         let is_own = self.found[user].unit == OWN;
-        let folder = if is_own && user != 0 { folder_of(&self.found[user].path) } else { "" };
+        let folder = if user == 0 { "" } else { folder_of(&self.found[user].path) };
+        // A stock script finds what is beside it too, so that a copy of its folder means the same.
+        let folder = folder.trim_start_matches(STOCK_FOLDER);
         let path = match clean(folder, &line.path) {
             Ok(stem) => stem + EXTENSION,
             Err(reason) => {
@@ -176,7 +178,10 @@ impl Loader<'_> {
                 return None;
             }
         };
-        let stock = clean("", &line.path).ok().filter(|name| (self.options.stock)(name).is_some());
+        let stock = [if is_own { "" } else { folder }, ""]
+            .into_iter()
+            .filter_map(|folder| clean(folder, &line.path).ok())
+            .find(|name| (self.options.stock)(name).is_some());
         // A script that is named like a stock one means the stock one by that name.
         let beside = match self.by_path.get(&path) {
             _ if !is_own => Ok(None),
