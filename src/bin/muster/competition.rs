@@ -23,7 +23,7 @@ const MOST_PLACES: usize = 5;
 
 #[derive(Args)]
 pub struct CompetitionOptions {
-    /// How many games to play at once [default: one for each core]
+    /// How many games to play at once, without a cluster [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Keep the games in this SQLite file. The same command then resumes, and can add bots or pairs
@@ -33,7 +33,7 @@ pub struct CompetitionOptions {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     /// Play on the Dask cluster whose scheduler has this address
-    #[arg(long, value_name = "ADDRESS", conflicts_with = "jobs")]
+    #[arg(long, value_name = "ADDRESS")]
     cluster: Option<String>,
     #[command(flatten)]
     game: GameOptions,

@@ -74,7 +74,7 @@ def main(address: str) -> None:
                 print(result.strip(), flush=True)
     except BridgeError as error:
         print(json.dumps({"error": str(error)}), flush=True)
-    except BrokenPipeError:
+    except (BrokenPipeError, KeyboardInterrupt):
         # The command has gone, so there is nobody to tell, and nothing may be flushed at exit.
         os._exit(0)
     except Exception as error:

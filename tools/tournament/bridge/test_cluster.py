@@ -129,6 +129,21 @@ def test_compare_stops_early_and_leaves_the_cluster_idle(cluster):
         wait_until(lambda: not any(client.processing().values()))
 
 
+def test_a_scheduler_that_dies_ends_the_run_and_loses_nothing(cluster):
+    cluster.add_worker()
+    call = [*TOURNAMENT, *CONDITIONS, "--store", "s.db"]
+    remote = [MUSTER, *call, "--pairs", "1000000", "--cluster", cluster.address]
+    with subprocess.Popen(remote, stderr=subprocess.PIPE, text=True) as running:
+        try:
+            wait_until(lambda: stored_games() > 0)
+            os.killpg(cluster.processes[0].pid, signal.SIGKILL)
+            _, reports = running.communicate(timeout=120)
+        finally:
+            running.kill()
+    assert running.returncode == 2 and "error: the cluster failed" in reports
+    assert stored_games() > 0 and muster(*call).returncode == 0
+
+
 def test_a_worker_without_muster_is_reported(cluster):
     cluster.add_worker(os.devnull)
     assert "no `muster` on its PATH" in refusal(cluster.address)

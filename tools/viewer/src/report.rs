@@ -10,7 +10,8 @@ pub fn report(summary: &Summary, conditions: &Conditions) -> String {
     let standings = &summary.standings;
     let scale = Scale::fitting(standings);
     let rows = (1..).zip(standings).map(|(rank, standing)| standing_row(rank, standing, &scale));
-    let heads = (1..=standings.len()).map(|rank| format!("<th scope=\"col\">{rank}</th>"));
+    let head =
+        |it: &Standing| format!("<th scope=\"col\"><bdi>{}</bdi></th>", encode_text(&it.bot));
     let body = format!(
         include_str!("../page/report.html"),
         bots = standings.len(),
@@ -21,8 +22,8 @@ pub fn report(summary: &Summary, conditions: &Conditions) -> String {
         hash = summary.hash,
         axis = scale.axis(),
         standings = rows.collect::<String>(),
-        opponents = heads.collect::<String>(),
-        cross_table = (1..).zip(standings).map(cross_row).collect::<String>(),
+        opponents = standings.iter().map(head).collect::<String>(),
+        cross_table = standings.iter().map(cross_row).collect::<String>(),
     );
     page::document("Muster tournament", include_str!("../page/report.css"), &body)
 }
@@ -42,7 +43,7 @@ fn standing_row(rank: usize, standing: &Standing, scale: &Scale) -> String {
     )
 }
 
-fn cross_row((rank, standing): (usize, &Standing)) -> String {
+fn cross_row(standing: &Standing) -> String {
     let cell = |results: &Results| {
         let Results { wins, draws, losses } = results;
         let lead = 2.0 * results.score() - 1.0;
@@ -57,7 +58,7 @@ fn cross_row((rank, standing): (usize, &Standing)) -> String {
         }
     };
     format!(
-        "<tr><th scope=\"row\"><span class=\"quiet\">{rank}</span> <bdi>{}</bdi></th>{}</tr>\n",
+        "<tr><th scope=\"row\"><bdi>{}</bdi></th>{}</tr>\n",
         encode_text(&standing.bot),
         standing.against.iter().map(cell).collect::<String>(),
     )
@@ -93,7 +94,7 @@ impl Scale {
     }
 
     fn axis(&self) -> String {
-        let label = |(elo, x)| format!("<text x=\"{x:.1}%\" y=\"70%\">{elo}</text>");
+        let label = |(elo, x)| format!("<text x=\"{x:.1}%\" y=\"61%\">{elo}</text>");
         format!("<svg>{}</svg>", self.ticks().map(label).collect::<String>())
     }
 

@@ -130,7 +130,7 @@ test("a click shows all about a piece, as text, and follows it", async (context)
   await click(page, 3, 3);
   await press(page, "ArrowRight");
   const shown = await text(page, "#inspector");
-  for (const fact of ["1201-01-001", "(4,3)", "army 1\narmy 1 of ", "move to (7,3)", "scout", `plan: "${ATTACK}"`]) {
+  for (const fact of ["1201-01-001", "(4,3)", "army 1\narmy 1 of ", "move to (7,3)", "scout", `plan: ${ATTACK}`]) {
     assert.ok(shown.includes(fact), `no ${fact} in ${shown}`);
   }
   assert.equal(await text(page, "#inspector h3"), ATTACK);

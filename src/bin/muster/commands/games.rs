@@ -17,8 +17,8 @@ pub struct Arguments {
     /// Only the games of this bot
     #[arg(long, value_name = "NAME")]
     bot: Option<String>,
-    /// Only the games that it lost
-    #[arg(long, requires = "bot")]
+    /// Only the games that it lost, or without --bot, that either bot lost
+    #[arg(long)]
     lost: bool,
     /// Only the games in which it had errors, or without --bot, in which either bot had
     #[arg(long)]

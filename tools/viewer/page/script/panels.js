@@ -108,6 +108,7 @@ function showLog(lines, day, count = LINES_AT_A_TIME) {
     const text = html("span", line.error ? "error" : "", line.text);
     return html("li", line.day === day ? "today" : "", html("b", `seat-${line.seat}`, String(line.day)), text);
   });
+  if (!items.length) items.push(html("li", "quiet", "Nothing printed so far."));
   const log = element("log", HTMLElement);
   if (lines.length > count) {
     const more = html("button", "", `${lines.length - count} earlier lines`);

@@ -1,7 +1,7 @@
 // Cities, pieces, marks and the selection, drawn in units of one cell.
 
 /** By owner: nobody, seat 1, seat 2. */
-const COLOURS = ["#d5d9cf", "#ff9147", "#5cc8ff"];
+const COLOURS = ["#b9c2b3", "#ff9147", "#5cc8ff"];
 const INK = "#08111a";
 const HIGHLIGHT = "#fff3d1";
 

@@ -55,6 +55,13 @@ class Player {
     this.speed.selectedIndex = clamp(this.speed.selectedIndex + steps, 0, this.speed.length - 1);
   }
 
+  /** Closes in on the followed object, if there is one. */
+  zoomIn() {
+    const row = this.view.find(this.followed);
+    const corner = row === undefined ? undefined : cornerOf(this.view.number("at", row), this.game.width);
+    this.map.zoomBy(1.5, corner?.map((edge) => edge + 0.5));
+  }
+
   togglePlaying() {
     this.playing = !this.playing;
     this.lastFrame = performance.now();
@@ -156,7 +163,7 @@ class Player {
       ["play", [" "], () => this.togglePlaying()],
       ["back", ["ArrowLeft"], (stride) => this.step(-stride)],
       ["forward", ["ArrowRight"], (stride) => this.step(stride)],
-      ["zoom-in", ["+", "="], () => this.map.zoomBy(1.5)],
+      ["zoom-in", ["+", "="], () => this.zoomIn()],
       ["zoom-out", ["-"], () => this.map.zoomBy(1 / 1.5)],
       ["zoom-fit", ["f", "F"], () => this.map.zoomBy(0)],
       ["", ["Home"], () => this.step(-Infinity)],

@@ -1,7 +1,7 @@
 // Land, sea and fog, drawn in units of one cell.
 
 /** Widths and colours of the bands around a coast, from the outermost in. @type {[number, string][]} */
-const COAST = [[3.4, "#143650"], [1.9, "#18425f"], [0.9, "#215673"], [0.26, "#9aa47a"]];
+const COAST = [[3.4, "#143650"], [1.9, "#18425f"], [0.9, "#215673"], [0.3, "#9aa47a"]];
 
 /**
  * @param {CanvasRenderingContext2D} pen
@@ -26,9 +26,9 @@ function drawTerrain(pen, view, { width, height }) {
   }
   pen.fillStyle = "#47634a";
   pen.fill(land, "evenodd");
-  drawGrid(pen, width, height);
   pen.fillStyle = "#080e15";
   pen.fill(outline((x, y) => terrain(x, y) < SEA, width, height), "evenodd");
+  drawGrid(pen, width, height);
 }
 
 /**
@@ -70,39 +70,39 @@ function outline(test, width, height) {
 }
 
 /**
- * The corners met on a walk that starts along the top of a cell and keeps the set on its right.
+ * The middle of each edge on a walk that starts along the top of a cell and keeps the set on its right.
  * @param {(x: number, y: number) => boolean} inside
  * @param {number} startX
  * @param {number} startY
  * @param {Set<string>} walked
  */
 function walkAround(inside, startX, startY, walked) {
-  const corners = [];
+  const middles = [];
   let [x, y, heading] = [startX, startY, 0];
   do {
     if (heading === 0) walked.add(`${x},${y}`);
-    corners.push([x, y]);
     const [dx, dy] = STEPS[heading];
+    middles.push([x + dx / 2, y + dy / 2]);
     [x, y] = [x + dx, y + dy];
     const aheadLeft = inside(x + (dx + dy - 1) / 2, y + (dy - dx - 1) / 2);
     const aheadRight = inside(x + (dx - dy - 1) / 2, y + (dy + dx - 1) / 2);
     heading = (heading + (aheadLeft ? 3 : aheadRight ? 0 : 1)) % 4;
   } while (x !== startX || y !== startY || heading !== 0);
-  return corners;
+  return middles;
 }
 
 /**
  * @param {Path2D} path
- * @param {number[][]} corners
+ * @param {number[][]} points
  */
-function addLoop(path, corners) {
+function addLoop(path, points) {
   /** @type {(index: number) => [number, number]} */
   const middleAfter = (index) => {
-    const [from, to] = [corners[index], corners[(index + 1) % corners.length]];
+    const [from, to] = [points[index], points[(index + 1) % points.length]];
     return [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
   };
-  path.moveTo(...middleAfter(corners.length - 1));
-  corners.forEach(([x, y], index) => path.quadraticCurveTo(x, y, ...middleAfter(index)));
+  path.moveTo(...middleAfter(points.length - 1));
+  points.forEach(([x, y], index) => path.quadraticCurveTo(x, y, ...middleAfter(index)));
   path.closePath();
 }
 
