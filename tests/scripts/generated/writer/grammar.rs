@@ -1,0 +1,279 @@
+//! The templates that scripts are written from.
+//!
+//! Before the letter of a type, `$` is an expression, `#` a variable and `@` a variable or an element.
+//! In a block, ` ; ` is a line end, `…` a run of statements and `?` the depth of its loop.
+
+pub struct Type {
+    pub letter: char,
+    pub literals: &'static [&'static str],
+    /// Elements that hold this type.
+    pub elements: &'static [&'static str],
+    pub templates: &'static [&'static str],
+    pub in_game: &'static [&'static str],
+}
+
+/// The types that have a global.
+pub const GLOBALS: &str = "inslgrt";
+/// The types that handlers take and return.
+pub const PASSED: &[char] = &['i', 'i', 'i', 'n', 'n', 'b', 's', 'p', 'l', 'l', 'g', 'r', 't', 'v'];
+
+const PLAIN: Type = Type { letter: ' ', literals: &[], elements: &[], templates: &[], in_game: &[] };
+
+#[rustfmt::skip]
+pub const TYPES: &[Type] = &[
+    // A small position.
+    Type {
+        letter: 'k',
+        literals: &["1", "1", "2", "2", "3", "4", "5"],
+        templates: &["abs($i) mod 4 + 1", "$i mod 3", "$k + 1", "$k - 1", "random(4)", "$k * 0.5 * 2", "-1"],
+        ..PLAIN
+    },
+    // A whole number.
+    Type {
+        letter: 'i',
+        literals: &[
+            "0", "1", "1", "2", "3", "7", "-1", "-5", "100", "16807", "2147483647", "-2147483648", "empty",
+            "94906267", "9007199254740991", "-9007199254740992", "4503599627370496",
+        ],
+        elements: &["#l[$k]", "#l[$k]", "#g[$k][$k]", "#r[\"hits\"]", "#t[$y]", "#a[1][\"hits\"]"],
+        templates: &[
+            "$i + $i", "$i + $k", "$i - $i", "$i - 1", "$i * $k", "$i * $i mod 1009", "$i * $i", "-$i", "$k",
+            "$i div 2", "$i div -3", "$i div $k", "$i mod 7", "$i mod 8", "$i mod $k", "$i mod 2147483647", "$i div $i",
+            "floor($n)", "ceiling($n)", "round($n)", "trunc($n)", "floor($i / 2)", "abs($i)", "min($i, $i)",
+            "max($i, $i)", "max($i, $k, $i)", "clamp($i, -9, 9)", "length($s)", "the x of $p", "the y of $p",
+            "the number of elements in $l", "the number of elements in $t", "first element of $l",
+            "last element of $l", "last element of $t", "any element of $l", "sum($l)", "$l[$k]", "$r[\"HITS\"]",
+            "the number of items in $s", "offset($s, $s)", "charToNum($s)", "item $k of \"4,5,6\"", "TABLE[$k]", "$k ^ 2",
+        ],
+        in_game: &[
+            "number of fighters", "current number of pieces in continent 1", "number of raider pieces",
+            "number of armies in $o", "current number of enemy pieces", "number of cities in continent $k",
+            "number of pieces where its hits > $k", "the hits of $o", "the moves of $o", "the fuel of $o",
+            "the priority of $o", "the tally of $o", "sequence($o)", "distance($o, $p)", "the day", "the budget",
+            "the speed of $o", "the age of $o", "number of pieces within $k of $o",
+        ],
+    },
+    // Any number.
+    Type {
+        letter: 'n',
+        literals: &["0.5", "0.1", "-2.5", "1.5", "3", "0", "1e15", "1e300", "1e-300", "infinity", "9007199254740992"],
+        elements: &["#r[\"odds\"]", "#l[$k]"],
+        templates: &[
+            "$n + $n", "$n + $i", "$i - $n", "$n * $n", "$n * $i", "$n * 0.5", "$i / 4", "$n / $n", "$i / $k", "$i",
+            "-$n", "$n mod 2.5", "$n div 0.7", "$n mod $i", "sqrt(abs($n))", "abs($n)", "min($n, $i)", "max($n, $n)",
+            "$n ^ 2", "2 ^ $i", "sin($k)", "atan2($n, $n)", "0 * -$n", "$n - $n", "average($l)", "+$n",
+        ],
+        in_game: &["odds(army, fighter)", "travel($o, $p)"],
+    },
+    Type {
+        letter: 'b',
+        literals: &["true", "false", "empty"],
+        templates: &[
+            "$i < $i", "$i <= $k", "$i > $i", "$i = $i", "$i <> $i", "$n < $n", "$n >= $i", "$n = $n", "$n <> $i",
+            "$i mod 2 = 0", "$s = $s", "$s < $s", "$p = $p", "$v = $v", "$l = $l", "$v is empty", "$i is not empty",
+            "$b and $b", "$b or $b", "not $b", "$b = $b", "$s contains $s", "$v is a number", "$n is an integer",
+            "$y is among the keys of $t", "$k is among the keys of $l", "$i is among the elements of $l",
+            "$p is within \"0,0,9,9\"", "$t is empty",
+        ],
+        in_game: &[
+            "there is a fighter $k", "there is no army where its moves > 0", "$o is a raider", "$o is a fighter",
+            "$v is an enemy piece", "$o = $o", "the kind of $o is army", "the hidden of $o", "the result is empty",
+        ],
+        ..PLAIN
+    },
+    // Text.
+    Type {
+        letter: 's',
+        literals: &[
+            "\"a\"", "\"Hits\"", "\"12\"", "\"3,1,2\"", "\"fourteen bytes\"", "\"go far, due east, at dawn\"",
+            "\"añ😀\"", "empty", "\" 1.5\"",
+        ],
+        elements: &["#r[\"name\"]"],
+        templates: &[
+            "$s & $s", "$s & $i", "$i & \":\" & $k", "$s && $n", "$k & \",\" & $k", "$p & $b", "char $k of $s",
+            "char $k to $k of $s", "item $k of $s", "word $k of $s", "last item of $s", "toUpper($s)",
+            "join($l, \",\")", "replace($s, \"a\", $s)", "numToChar(64 + $k)",
+        ],
+        in_game: &["the name of $o", "the id of $o", "the orders of $o", "the terrain of $p", "the result"],
+    },
+    // A point.
+    Type {
+        letter: 'p',
+        literals: &["(1,2)", "(0,0)", "(-3,7)", "(9,5)", "(30,40)", "(2147483646,-2147483647)"],
+        elements: &["#r[\"at\"]"],
+        templates: &["$k, $k", "$i mod 50, $k", "$p + $p", "$p - $p", "$p + (1,1)", "$i, $i"],
+        in_game: &["the location of $o", "the location of $o", "the nearest shoreline to $o"],
+    },
+    // A key.
+    Type {
+        letter: 'y',
+        literals: &["1", "\"a\"", "\"A\"", "(1,2)", "\"2\"", "\"a key that is rather long\""],
+        templates: &["$k", "$i mod 20", "$s", "$p", "$k & \":\" & $k", "$i", "$k & \",\" & $k", "$b"],
+        in_game: &["$o"],
+        ..PLAIN
+    },
+    // A list of numbers.
+    Type {
+        letter: 'l',
+        literals: &["[1, 2, 3, 4, 5]", "[3, 1, 4, 1, 5, 9, 2, 6]", "[7]", "TABLE", "empty", "[0, 0.5, 2, 1]"],
+        elements: &["#g[$k]", "#r[\"path\"]"],
+        templates: &["[$i, $i, $i]", "[$k, $n]", "reverse($l)", "slice($l, $k, -1)", "$g[$k]", "same($l)", "split(\"4 5 6\", \" \")"],
+        ..PLAIN
+    },
+    // A list of lists.
+    Type {
+        letter: 'g',
+        literals: &["[[1, 2, 3], [4, 5, 6], [7, 8, 9]]", "[TABLE, TABLE]", "empty"],
+        templates: &["[$l, $l, $l]", "reverse($g)"],
+        ..PLAIN
+    },
+    // A record.
+    Type {
+        letter: 'r',
+        literals: &["{hits: 3, odds: 0.5, name: \"ace\", at: (1,1), path: [1, 2]}", "{at: (2,2), Hits: 1}"],
+        elements: &["#a[1]", "#a[2]"],
+        templates: &["{hits: $i, odds: $n, name: $s, at: $p, path: $l}", "{at: $p, hits: $k}", "last element of $a"],
+        ..PLAIN
+    },
+    // A list of records.
+    Type {
+        letter: 'a',
+        literals: &["[{hits: 2, at: (1,1)}, {hits: 1, at: (5,5)}, {at: (0,1), hits: 4}]"],
+        templates: &["[$r, $r]"],
+        ..PLAIN
+    },
+    // A table of numbers.
+    Type { letter: 't', literals: &["empty", "{a: 1, b: 2}", "[5, 6]"], templates: &["same($t)", "$l"], ..PLAIN },
+    // Anything.
+    Type {
+        letter: 'v',
+        literals: &["1", "empty", "\"text\"", "2.5", "same([1])", "\"7\""],
+        templates: &["$i", "$n", "$n", "$s", "$s", "$b", "$p", "same($l)", "same($r)", "same($t)", "the keys of $t"],
+        in_game: &["$o", "every fighter", "the classes of $o"],
+        ..PLAIN
+    },
+    // An object, which only a game has.
+    Type {
+        letter: 'o',
+        literals: &["piece 1", "fighter 1", "army 1", "last piece"],
+        templates: &[
+            "piece $k", "fighter $k", "current piece $k", "any piece", "piece $k of continent 1", "my city 1",
+            "last raider piece", "the nearest piece to $p", "the nearest city to $o", "the capital",
+        ],
+        ..PLAIN
+    },
+];
+
+#[rustfmt::skip]
+pub const STATEMENTS: &[&str] = &[
+    "put $i into @i", "put $i into @i", "put $i into #i", "put $n into @n", "put $n into #n", "put $k into #k",
+    "put $b into #b", "put $s into @s", "put $p into @p", "put $y into #y", "put $l into @l", "put $g into #g",
+    "put $r into @r", "put $a into #a", "put $t into #t", "put $v into #v", "put #l into #l", "put #g into #g",
+    "add $i to @i", "add $k to @i", "add 1 to @i", "subtract $i from @i", "multiply @i by $k", "add $n to @n",
+    "multiply @n by $n", "divide @n by $k", "add $p to @p", "add 1 to #t[$y]", "put $i into #t[$y]",
+    "put $i into #g[$k][$k]", "put $i into #l[$k]", "put $v into #r[\"extra\"]", "append $i to @l", "append $l to #g",
+    "append $r to #a", "append $i to #t", "delete #l[$k]", "delete #l[the number of elements in #l]",
+    "delete #t[$y]", "delete #g[$k][$k]", "delete #r[\"odds\"]", "put $s after @s", "put $k before @s",
+    "put s0 & $k into s0", "put $s into item $k of @s", "put $k after word $k of item $k of #s",
+    "delete char $k of @s", "delete item $k of #s", "sort @l", "sort #l descending by each mod 3",
+    "sort #a by each[\"hits\"]", "sort items of #s numeric", "put same(l0) into l0", "swap #i, #l[$k]",
+    "swap #l[1], #g[$k][1]", "push @l, $i", "get $v", "note $v", "note $n", "if $b then add $k to @i",
+    "if $b then put $i into @i else put $n into @n", "if $i mod 11 = 3 then throw $v",
+    "if $i mod 97 = 5 then exit to top", "if $i mod 13 = 7 then set the numberFormat to \"0.0\"",
+    "if $i mod 13 = 7 then set the itemDelimiter to \":\"",
+];
+
+/// What puts another type where a loop has only seen one.
+#[rustfmt::skip]
+pub const CHANGES: &[&str] = &[
+    "put 0.5 into @i", "put \"3\" into @i", "put empty into @i", "put 2 ^ 53 into @i", "put 2 into @n",
+    "put infinity - infinity into @n", "put same($v) into @i", "put same($v) into @l", "put 1 into #l[\"x\"]",
+    "put #l into #g[1]", "put 1 into #r[\"more\"]", "put \"2\" into #k", "put 1.5 into #k", "put \"1,2\" into @p",
+    "put \"true\" into #b", "put 5 into @s", "delete #l[1]",
+];
+
+#[rustfmt::skip]
+pub const BLOCKS: &[&str] = &[
+    "if $b then ; … ; end if",
+    "if $b then ; … ; else ; … ; end if",
+    "if $b then ; … ; else if $b then ; … ; else ; … ; end if",
+    "repeat $k times ; … ; end repeat",
+    "repeat with #k = 1 to 5 ; … ; end repeat",
+    "repeat with #k = 1 to the number of elements in #l ; … ; end repeat",
+    "repeat with #k = $k down to 1 ; … ; end repeat",
+    "repeat with #i = $k to 20 step $k ; … ; end repeat",
+    "repeat with #i = 9007199254740988 to 9007199254740991 step $k ; … ; end repeat",
+    "repeat with #n = 0 to 2 step 0.5 ; … ; end repeat",
+    "put 0 into pass? ; repeat while pass? < 6 and $b ;   add 1 to pass? ; … ; end repeat",
+    "put 0 into pass? ; repeat until pass? > $k ;   add 1 to pass? ; … ; end repeat",
+    "put 0 into pass? ; repeat forever ;   add 1 to pass? ;   if pass? > 3 then exit repeat ; … ; end repeat",
+    "repeat for each element #i in $l ; … ; end repeat",
+    "repeat for each element #l in $g ; … ; end repeat",
+    "repeat for each element #r in $a ; … ; end repeat",
+    "repeat for each key #y in $t ; … ; end repeat",
+    "repeat for each item #s in $s ; … ; end repeat",
+    "repeat for each char #s in char 1 to 5 of $s ; … ; end repeat",
+    "switch $k ; case 1 ; … ;   break ; case 2 ; case $k ; … ;   break ; default ; … ; end switch",
+    "switch $s ; case \"a\" ; … ;   break ; case 12 ; … ; end switch",
+    "try ; … ; catch #v ; … ; end try",
+    "try ; … ; finally ; … ; end try",
+    "try ; … ; catch #v ; … ; finally ; … ; end try",
+];
+
+/// `note` keeps every digit of what it is given without printing much.
+pub const PRELUDE: &str = "\
+global notes
+constant TABLE = [10, 20, 30, 40]
+function same value
+  return value
+end same
+on swap @left, @right
+  put left into kept
+  put right into left
+  put kept into right
+end swap
+on push @list, value
+  append value to list
+end push
+on note value
+  add 1 to notes
+  if notes < 20 or notes mod 64 = 0 then display value
+end note
+on display value
+  set the numberFormat to \"0.####################\"
+  put value
+end display
+";
+
+pub const GAME_PRELUDE: &str = "\
+class raider
+class scout extends raider
+on start
+  tag piece 1 as scout
+  set the tally of piece 1 to 1
+end start
+on pong
+  return the target
+end pong
+";
+
+#[rustfmt::skip]
+pub const COMMANDS: &[&str] = &[
+    "put $o into #o", "move $o to $p", "move #o to $o", "move #o 2 units east", "move every army to the nearest city",
+    "attack the nearest enemy piece with $o", "explore with $o", "patrol #o from $p to $p", "halt $o", "hide $o",
+    "if $i mod 5 = 1 then disband $o", "play $o", "build fighter in my city 1", "tag $o as raider", "tag $o as scout",
+    "untag $o as raider", "increase priority of $o by $k", "set the tally of $o to $i", "add 1 to the tally of #o",
+    "set the name of $o to \"ace\" & $k", "form group \"pack\" & $k from every fighter", "dismiss $o", "reset $o",
+    "send ping to $o", "send ping to every fighter", "mark $p with $s",
+];
+
+pub const GAME_BLOCKS: &[&str] = &[
+    "repeat for each piece #o ; … ; end repeat",
+    "repeat for each raider piece #o where its moves > 0 ; … ; end repeat",
+    "repeat for each fighter #o in continent 1 ; … ; end repeat",
+    "repeat with #k = 1 to number of fighters ;   put fighter #k into #o ; … ; end repeat",
+];
+
+pub const RECEIVERS: &[&str] = &["every fighter", "every raider piece", "every army", "every piece", "every city"];
+pub const MESSAGES: &[&str] = &["act", "act", "ping", "ping", "arrived", "contact", "contact with enemy piece", "destroyed"];
+pub const RULES: &[&str] = &["when there is a fighter where its moves < 5", "when the current number of raider pieces > 1"];
