@@ -28,7 +28,7 @@ use muster_vm::Engine;
 
 use crate::trial::{self, Trial};
 
-type Verdict = Result<(), String>;
+pub type Verdict = Result<(), String>;
 
 pub struct Case {
     pub title: String,
@@ -41,7 +41,7 @@ fn every_case_gives_its_answers() {
     let wanted = std::env::var("MUSTER_CASE").unwrap_or_default();
     let files = files_under(&root().join("tests/cases"), "cases");
     let cases = files.iter().flat_map(|path| read(path)).filter(|case| case.title.contains(&wanted));
-    check_all(cases.collect());
+    check_all(cases.collect(), Case::check);
 }
 
 #[test]
@@ -64,10 +64,10 @@ pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 /// Checks every case, and then reports all that failed.
-pub fn check_all(cases: Vec<Case>) {
+pub fn check_all(cases: Vec<Case>, check: fn(&Case) -> Verdict) {
     assert!(!cases.is_empty(), "there are no cases");
     let complaint = |case: &Case| {
-        let verdict = catch_unwind(AssertUnwindSafe(|| case.check())).unwrap_or_else(|_| Err("it panicked".into()));
+        let verdict = catch_unwind(AssertUnwindSafe(|| check(case))).unwrap_or_else(|_| Err("it panicked".into()));
         verdict.err().map(|complaint| format!("{}\n    {complaint}\n", case.title))
     };
     let complaints: Vec<String> = cases.iter().filter_map(complaint).collect();
@@ -76,6 +76,13 @@ pub fn check_all(cases: Vec<Case>) {
 
 pub fn in_main(statements: &str) -> String {
     format!("on main\n{statements}\nend main\n")
+}
+
+/// The lines that a script says it will print.
+pub fn answers(script: &str) -> Vec<String> {
+    let answers = script.lines().filter_map(|line| Some(line.split_once("-->")?.1));
+    // A line that fails after it has printed has both marks.
+    answers.map(|answer| answer.strip_prefix(' ').unwrap_or(answer).trim_end_matches(" --!!").into()).collect()
 }
 
 fn read(path: &Path) -> Vec<Case> {
@@ -113,7 +120,7 @@ impl Case {
         let errors: Vec<_> = failures.iter().map(|it| muster_compiler::diagnose(it, program.bytecode())).collect();
         self.expect_errors(script, "--!!", &errors, &muster_compiler::sources_of(program.bytecode()))?;
         let printed: Vec<_> = agreement.seen.printed().iter().map(|line| line.replace('\n', "⏎")).collect();
-        expect("the output", printed, self.answers())?;
+        expect("the output", printed, answers(&self.body))?;
 
         let (native, all) = (agreement.native_ops(Engine::Auto), agreement.ops(&trial));
         if cfg!(feature = "jit") && self.options.contains_key("native") && native * 2 <= all {
@@ -135,12 +142,6 @@ impl Case {
         })
     }
 
-    fn answers(&self) -> Vec<String> {
-        let answers = self.body.lines().filter_map(|line| Some(line.split_once("-->")?.1));
-        // A line that fails after it has printed has both marks.
-        answers.map(|answer| answer.strip_prefix(' ').unwrap_or(answer).trim_end_matches(" --!!").into()).collect()
-    }
-
     fn expect_errors(&self, script: &str, mark: &str, errors: &[Diagnostic], sources: &Sources) -> Verdict {
         let is_marked = |line: &str| line.trim_end().strip_suffix(mark).is_some_and(|rest| rest.ends_with(' '));
         let marked: BTreeSet<u32> = script.lines().zip(1..).filter(|(line, _)| is_marked(line)).map(|it| it.1).collect();
@@ -155,6 +156,6 @@ impl Case {
     }
 }
 
-fn expect<T: Debug + PartialEq>(what: &str, got: T, wanted: T) -> Verdict {
+pub fn expect<T: Debug + PartialEq>(what: &str, got: T, wanted: T) -> Verdict {
     if got == wanted { Ok(()) } else { Err(format!("{what}: got {got:?}, wanted {wanted:?}")) }
 }

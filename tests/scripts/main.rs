@@ -1,5 +1,9 @@
 //! Tests that run scripts. Each runs on every engine, and the engines must agree exactly.
 
 mod cases;
+mod examples;
 mod generated;
+mod limits;
+mod reference;
+mod spelling;
 mod trial;

@@ -145,6 +145,28 @@ impl Word {
         }
     }
 
+    /// How a script writes it, as the manual shows that.
+    pub fn signature(&self) -> String {
+        let name = self.name;
+        let parameters: Vec<String> = self.parameters.iter().map(Parameter::label).collect();
+        match self.form {
+            Form::Function => format!("{name}({})", parameters.join(", ")),
+            Form::Property { .. } if parameters.is_empty() => format!("the {name}"),
+            Form::Property { .. } => format!("the {name} of X"),
+            Form::Setter => format!("set the {name} of X to V"),
+            Form::Command(pattern) => pattern.to_owned(),
+            Form::Constant | Form::Internal => name.to_owned(),
+        }
+    }
+
+    /// What it costs in ops, as the manual says that.
+    pub fn cost(&self) -> String {
+        match self.growth {
+            "" => self.price.to_string(),
+            growth => format!("{}, plus {growth}", self.price),
+        }
+    }
+
     /// How many arguments the body may be given. The verifier holds every call to this.
     pub fn arity(&self) -> std::ops::RangeInclusive<usize> {
         let count =
@@ -155,6 +177,14 @@ impl Word {
 }
 
 impl Parameter {
+    pub fn label(&self) -> String {
+        match self.presence {
+            Presence::Required => self.name.to_owned(),
+            Presence::Optional => format!("[{}]", self.name),
+            Presence::Repeated => format!("{}…", self.name),
+        }
+    }
+
     pub const fn required(name: &'static str, takes: Type) -> Self {
         Self { name, takes, presence: Presence::Required }
     }

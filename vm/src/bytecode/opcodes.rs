@@ -14,6 +14,8 @@ macro_rules! opcodes {
         }
 
         impl Op {
+            pub const NAMES: &[&str] = &[$($name),*];
+
             pub fn name(&self) -> &'static str {
                 match self {
                     $(Self::$variant { .. } => $name,)*

@@ -1,0 +1,47 @@
+//! What the benchmarks share.
+
+use cpu_time::ProcessTime;
+use muster_compiler::diagnostics::FileId;
+use muster_compiler::{Compilation, Options};
+use muster_runtime::setup::WorldFile;
+use muster_runtime::{Run, vocabulary};
+use muster_vm::Program;
+
+/// The words that choose among a benchmark's rows. With none, all are chosen.
+pub struct Rows(pub Vec<String>);
+
+impl Rows {
+    pub fn include(&self, name: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|word| name.contains(word))
+    }
+}
+
+/// The CPU seconds that some work takes, and its result.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = ProcessTime::now();
+    let result = work();
+    (start.elapsed().as_secs_f64(), result)
+}
+
+pub fn least(seconds: impl Iterator<Item = f64>) -> f64 {
+    seconds.fold(f64::INFINITY, f64::min)
+}
+
+pub fn program(script: &str) -> Program {
+    let options = Options::new(vocabulary(), muster_stdlib::script);
+    let Compilation { bytecode, diagnostics, sources, .. } = muster_compiler::compile("bench.muster", script, &options);
+    let drawn = || diagnostics.iter().map(|it| it.draw(&sources, false)).collect::<String>();
+    Program::link(bytecode.unwrap_or_else(|| panic!("{}", drawn())), vocabulary()).expect("the bytecode verifies")
+}
+
+pub fn world(text: &str) -> WorldFile {
+    WorldFile::parse(text, FileId(0)).expect("the world is right")
+}
+
+/// Compiles a script and sends it `main`, giving what it prints.
+pub fn output(script: &str, run: Run<'_>) -> String {
+    let mut printed = String::new();
+    let report = run.execute(&program(script), &mut |line| printed.push_str(line));
+    assert!(report.failures.is_empty(), "{:?}", report.failures);
+    printed
+}

@@ -1,0 +1,109 @@
+//! Every word and opcode at its worst, for a whole turn's budget. None may take more than 20 times
+//! the interpreter's plain time for each op charged, or a script could stall its host.
+
+mod game;
+mod language;
+mod worlds;
+
+use std::collections::BTreeSet;
+
+use muster_runtime::Game;
+use muster_runtime::ids::Seat;
+use muster_runtime::log::Line;
+use muster_runtime::setup::WorldFile;
+use muster_vm::bytecode::Op;
+use muster_vm::{Body, Engine, FaultKind, Form, Program};
+
+use crate::measure::{self, Rows, least, timed};
+
+const GOAL: f64 = 20.0;
+const RUNS: usize = 2;
+
+/// Statements that run once, and statements that then run until the budget is gone. In both, ` ; ` is
+/// a line end.
+type Row = (&'static str, &'static str);
+
+/// An ordinary mix of arithmetic, tests, elements and calls.
+const PLAIN: Row = (
+    "put [5, 6, 7, 8] into t",
+    "add 1 to n ; put t[n mod 4 + 1] into a ; if a > 6 then put same(a) * 3 into b else put a / 2 into b",
+);
+
+const PRELUDE: &str = include_str!("prelude.muster");
+
+pub fn run(rows: &Rows) -> bool {
+    let tables = [
+        (worlds::small(), language::ROWS),
+        (worlds::crowded(), game::CROWDED),
+        (worlds::foggy(), game::FOGGY),
+    ];
+    let plain = || nanoseconds(&tables[0].0, &script(PLAIN), Engine::Off);
+    let plain = least((0..3).map(|_| plain()));
+    println!("the interpreter's plain time is {plain:.2} ns an op; these are multiples of it");
+
+    let (mut worst, mut reached): (f64, _) = (0.0, BTreeSet::new());
+    let mut show = |name: &str, nanoseconds: f64| {
+        let ratio = nanoseconds / plain;
+        println!("{ratio:6.1}{} {name}", if ratio > GOAL { " !" } else { "  " });
+        worst = worst.max(ratio);
+    };
+    for (world, table) in &tables {
+        for &(setting, statements) in *table {
+            let (name, script) = (format!("{statements}  -- {setting}"), script((setting, statements)));
+            reached.extend(features(&measure::program(&script)));
+            if rows.include(&name) {
+                show(name.trim_end_matches([' ', '-']), nanoseconds(world, &script, Engine::Off));
+            }
+        }
+    }
+    for (name, script) in language::dear_to_compile().iter().filter(|(name, _)| rows.include(name)) {
+        show(name, nanoseconds(&tables[0].0, script, Engine::Auto));
+    }
+    let missing: Vec<String> = all_features().filter(|feature| !reached.contains(feature)).collect();
+    println!("worst {worst:.1} (goal {GOAL}); words and opcodes with no row: {missing:?}");
+    worst <= GOAL && missing.is_empty()
+}
+
+fn script((setting, statements): Row) -> String {
+    // Several copies make the loop's own ops count for little.
+    let body = format!("{statements} ; ").repeat(4);
+    let handlers = format!("on start ; {setting} ; end start ; on turn ; if the day is 1 then exit turn ; repeat forever ; {body}end repeat ; end turn\n");
+    PRELUDE.to_owned() + &handlers.replace(" ; ", "\n")
+}
+
+/// The time for each op in the second day's turn.
+fn nanoseconds(world: &WorldFile, script: &str, engine: Engine) -> f64 {
+    least((0..RUNS).map(|_| {
+        let mut game = Game::new(world, 1, [&measure::program(script), &measure::program("")], engine);
+        Seat::BOTH.iter().for_each(|_| _ = game.step());
+        let (seconds, _) = timed(|| game.step());
+        for entry in game.log() {
+            if let Line::Failure(failure) = &entry.line {
+                assert!((entry.day, failure.kind) == (2, FaultKind::OutOfBudget), "{}\n{script}", failure.message);
+            }
+        }
+        // A turn that ends early, as by resigning, is still allowed its whole budget.
+        seconds * 1e9 / game.last_ops(Seat::One).max(world.rules.budget) as f64
+    }))
+}
+
+/// The words and opcodes that a program has.
+fn features(program: &Program) -> Vec<String> {
+    let bytecode = program.bytecode();
+    let names = bytecode.handlers.iter().flat_map(|handler| &handler.code).flat_map(|op| match op {
+        Op::Unary { operator, .. } => vec![op.name().into(), format!("{operator:?}")],
+        Op::Binary { operator, .. } => vec![op.name().into(), format!("{operator:?}")],
+        _ => vec![op.name().into()],
+    });
+    names.chain(bytecode.words.iter().cloned()).collect()
+}
+
+fn all_features() -> impl Iterator<Item = String> {
+    let words = muster_runtime::vocabulary().words.iter().filter(|word| word.form != Form::Constant);
+    let words = words.filter_map(|word| match word.body {
+        Body::Unary(operator) => Some(format!("{operator:?}")),
+        Body::Pause | Body::None => None,
+        _ => Some(word.key()),
+    });
+    words.chain(Op::NAMES.iter().map(|&name| name.into()))
+}
