@@ -1,7 +1,6 @@
 //! Reading a value as the type that an operation needs.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use crate::value::SCALE;
 use crate::{Array, Context, Fault, FaultKind, Kind, Outcome, Point, Value, text};
@@ -19,6 +18,9 @@ impl<'a> Context<'a> {
             Kind::Object(object) => self.view[object].text.as_text().unwrap_or_default(),
             _ => return Ok(None),
         };
+        if !text::may_be_number(spelling) {
+            return Ok(None);
+        }
         self.account.charge_scan(spelling.len())?;
         Ok(text::read_number(spelling))
     }
@@ -52,7 +54,7 @@ impl<'a> Context<'a> {
     pub fn read_point(&mut self, value: &Value) -> Outcome<Option<Point>> {
         match value.kind() {
             Kind::Point(point) => Ok(Some(point)),
-            Kind::Text(spelling) => {
+            Kind::Text(spelling) if text::may_be_number(spelling) => {
                 self.charge_scan(spelling.len())?;
                 Ok(text::read_point(spelling))
             }
@@ -106,7 +108,11 @@ impl<'a> Context<'a> {
             Kind::Text(text) => out.push_str(text),
             Kind::Number(number) => self.write_number(out, number)?,
             Kind::Boolean(flag) => out.push_str(text::boolean(flag)),
-            Kind::Point(point) => drop(write!(out, "{point}")),
+            Kind::Point(Point { x, y }) => {
+                text::write_whole(out, x.into());
+                out.push(',');
+                text::write_whole(out, y.into());
+            }
             Kind::Object(object) => {
                 out.push_str(self.view[object].text.as_text().unwrap_or_default())
             }
@@ -124,7 +130,7 @@ impl<'a> Context<'a> {
     fn write_number(&mut self, out: &mut String, number: f64) -> Outcome<()> {
         if let Some(scaled) = Value::from(number).as_scaled().filter(|_| self.options[0].is_empty())
         {
-            let _ = write!(out, "{}", scaled >> SCALE);
+            text::write_whole(out, scaled >> SCALE);
             return Ok(());
         }
         // Exact digits take long arithmetic, which grows with the exponent and with the format.

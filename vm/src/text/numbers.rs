@@ -8,8 +8,27 @@ pub const DEFAULT_FORMAT: &str = "0.######";
 /// The longest `numberFormat`, which bounds the cost of writing a number.
 const FORMAT_BYTES: usize = 100;
 
+/// Whole numbers with no more digits than this are exact as doubles.
+const EXACT_DIGITS: usize = 15;
+
 /// The number that text reads as: a sign, digits and at most one point, with or without blanks.
+#[inline]
 pub fn read_number(text: &str) -> Option<f64> {
+    let digit = |number: u64, byte: u8| byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'));
+    if (1..=EXACT_DIGITS).contains(&text.len()) && let Some(number) = text.bytes().try_fold(0, digit) {
+        return Some(number as f64);
+    }
+    may_be_number(text).then(|| read_any_number(text))?
+}
+
+/// Whether the first byte leaves it open that the text reads as a number or a point.
+#[inline]
+pub fn may_be_number(text: &str) -> bool {
+    // The last is how a no-break space begins.
+    matches!(text.as_bytes().first(), Some(b'0'..=b'9' | b'-' | b'+' | b'.' | b' ' | b'\t' | b'\n' | 0xc2))
+}
+
+fn read_any_number(text: &str) -> Option<f64> {
     let text = text.trim_matches(is_blank);
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     if !digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
@@ -31,6 +50,12 @@ pub fn is_format(format: &str) -> bool {
     format.len() <= FORMAT_BYTES
         && format.bytes().all(|byte| matches!(byte, b'0' | b'#' | b'.'))
         && format.matches('.').count() <= 1
+}
+
+/// Writes a whole number as the default format does.
+#[inline]
+pub fn write_whole(out: &mut String, number: i64) {
+    out.push_str(itoa::Buffer::new().format(number));
 }
 
 /// Writes a number by a format in which `0` forces a digit and `#` allows one.
