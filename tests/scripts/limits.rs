@@ -132,7 +132,7 @@ fn every_road_to_exhausting_the_host_meets_a_limit() {
         ("repeat forever ; try ; throw 1 ; catch e ; end try ; end repeat".into(), OutOfBudget),
         ("repeat forever ; try ; get 1 / it ; finally ; next repeat ; end try ; end repeat".into(), OutOfBudget),
         ("repeat with i = 2 ^ 53 to 2 ^ 54 ; end repeat".into(), OutOfBudget),
-        ("repeat forever ; append [it] to it ; end repeat".into(), OutOfBudget),
+        ("repeat forever ; append [it] to it ; end repeat".into(), OutOfMemory),
     ];
     let trial = Trial { budget: Some(200_000), ..memory(1 << 20) };
     for (road, kind) in roads {
@@ -146,7 +146,7 @@ fn every_road_through_the_game_meets_a_limit() {
         ("get route(fighter, (1,1), (48,48))", OutOfBudget),
         ("increase priority of any piece ; get piece 1", OutOfBudget),
         ("add 1 to n ; set the name of piece 1 to \"ace\" & n", OutOfBudget),
-        ("put n & \"a long name\" into n ; set the name of any piece to n", OutOfMemory),
+        ("put \"a long name\" after n ; set the name of piece 1 to n", OutOfMemory),
         ("form group \"pack\" from every piece ; dissolve \"pack\"", OutOfMemory),
         ("append 1 to n ; set the load of any piece to n", OutOfMemory),
         ("mark (1,1) with \"here\"", OutOfBudget),

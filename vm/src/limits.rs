@@ -17,6 +17,30 @@ pub const BYTES_COPIED: usize = 32;
 pub const BYTES_SCANNED: usize = 4;
 /// Ops for an error, on top of one for each call in its chain.
 pub const FAULT_PRICE: usize = 100;
+/// Elements of a list or record that one op copies.
+pub const ELEMENTS_COPIED: usize = 2;
+/// Ops for moving one element into a table.
+pub const ENTRY_PRICE: usize = 2;
+/// Ops for comparing one element.
+pub const COMPARISON_PRICE: usize = 2;
+/// Ops for printing one element.
+pub const PRINTING_PRICE: usize = 4;
+/// Ops for writing a number that has a fraction or a format.
+pub const FORMAT_PRICE: usize = 12;
+
+/// The manual's table: some work, and its price in ops for so many of it.
+pub const PRICES_BY_SIZE: &[(&str, usize, usize)] = &[
+    ("copying text, or finding a line or an item with a delimiter of one byte, in bytes", 1, BYTES_COPIED),
+    ("reading text to compare, search, convert or print it, or finding any other chunk, in bytes", 1, BYTES_SCANNED),
+    ("making text of more than 14 bytes, on top of copying it", 2, 1),
+    ("copying the elements of a list or record", 1, ELEMENTS_COPIED),
+    ("copying an element of any other array", 1, 1),
+    ("moving an element, when a list gains a gap or a record a key", ENTRY_PRICE, 1),
+    ("comparing an element", COMPARISON_PRICE, 1),
+    ("printing an element", PRINTING_PRICE, 1),
+    ("writing a number that has a fraction or a format, on top of its binary exponent and twice the format's length", FORMAT_PRICE, 1),
+    ("an error, on top of 1 for each call in its chain", FAULT_PRICE, 1),
+];
 
 /// Memory counted for an array or a long text, on top of what it holds.
 pub const HEADER_BYTES: usize = 64;

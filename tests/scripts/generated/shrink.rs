@@ -30,11 +30,12 @@ fn without_lines(lines: &[String], start: usize) -> Vec<Vec<String>> {
     let Some(first) = lines.get(start) else { return Vec::new() };
     let level: Vec<usize> = (start + 1..lines.len()).filter(|&at| indentation(&lines[at]) <= indentation(first)).collect();
     let replaced = |end: usize, kept: &[String]| [&lines[..start], kept, &lines[end + 1..]].concat();
-    let mut candidates = vec![replaced(start, &[])];
+    let mut candidates = Vec::new();
     if let Some(&end) = level.iter().find(|&&at| lines[at].trim_start().starts_with("end ")) {
-        let body: Vec<String> = lines[start + 1..level[0]].iter().map(|line| line[2..].to_owned()).collect();
+        let body: Vec<String> = lines[start + 1..level[0]].iter().map(|line| line.replacen("  ", "", 1)).collect();
         candidates.extend([replaced(end, &[]), replaced(end, &body)]);
     }
+    candidates.push(replaced(start, &[]));
     candidates
 }
 
@@ -60,6 +61,6 @@ fn with_simpler_parts(lines: &[String], position: usize) -> Vec<Vec<String>> {
 #[test]
 fn only_what_shows_the_fault_is_left() {
     let script = "on main\n  put 1\n  repeat 3\n    put ((2 + 2) * (bad))\n  end repeat\nend main\n";
-    let shows_fault = |script: &str| script.starts_with("on") && script.ends_with("main\n") && script.contains("bad");
+    let shows_fault = |script: &str| script.contains("bad") && crate::trial::program(&script.replace("bad", "1")).is_ok();
     assert_eq!(shrink(script, shows_fault), "on main\n  put (bad)\nend main\n");
 }

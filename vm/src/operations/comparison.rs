@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::printing::check_nesting;
 use crate::bytecode::Comparison;
+use crate::limits::COMPARISON_PRICE;
 use crate::{Array, Context, Handle, Kind, Outcome, Value, text};
 
 impl Context<'_> {
@@ -55,6 +56,13 @@ impl Context<'_> {
             }
             (Kind::Array(left), Kind::Array(right)) => self.equal_arrays(left, right, depth + 1)?,
             (Kind::Object(_) | Kind::Array(_), _) | (_, Kind::Object(_) | Kind::Array(_)) => false,
+            // A finite number's own text reads as a number, so no other text can be the same.
+            (Kind::Number(number), Kind::Text(_)) if number.is_finite() => self.read_number(right)? == Some(number),
+            (Kind::Text(_), Kind::Number(number)) if number.is_finite() => self.read_number(left)? == Some(number),
+            (Kind::Text(left), Kind::Text(right)) if !(text::may_be_number(left) && text::may_be_number(right)) => {
+                self.charge_scan(if left.len() == right.len() { left.len() } else { 0 })?;
+                text::equal(left, right)
+            }
             (Kind::Text(_), _) | (_, Kind::Text(_)) => {
                 self.order(left, right)?.is_some_and(Ordering::is_eq)
             }
@@ -76,7 +84,7 @@ impl Context<'_> {
         }
         for (key, own) in left.entries() {
             // Charged as it goes, since arrays that share parts can be far larger than they look.
-            self.charge(2)?;
+            self.charge(COMPARISON_PRICE)?;
             let Some(other) = right.get(&key, self.account)? else { return Ok(false) };
             if !self.equal_within(own, other, depth)? {
                 return Ok(false);

@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::limits::FORMAT_PRICE;
 use crate::value::SCALE;
 use crate::{Array, Context, Fault, FaultKind, Kind, Outcome, Point, Value, text};
-
-/// Ops for writing a number that has a fraction or a format.
-const FORMAT_PRICE: usize = 12;
 
 impl<'a> Context<'a> {
     /// The number that a value reads as, if any. `empty` reads as none.

@@ -2,13 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::limits::NESTING;
+use crate::limits::{NESTING, PRINTING_PRICE};
 use crate::{Array, Context, Fault, FaultKind, Kind, Outcome, Value, text};
 
 /// Characters of text that a message quotes.
 const QUOTED: usize = 60;
-/// Ops for printing one element.
-const ELEMENT_PRICE: usize = 4;
 
 impl Context<'_> {
     /// What `put` prints: text as it is, and an array as a literal.
@@ -34,7 +32,7 @@ impl Context<'_> {
     fn write_literal(&mut self, out: &mut String, value: &Value, depth: usize) -> Outcome<()> {
         // Arrays that share parts can print far larger than they are.
         let length = value.as_text().map_or(0, str::len);
-        self.charge(ELEMENT_PRICE)?;
+        self.charge(PRINTING_PRICE)?;
         self.charge_copy(length)?;
         self.memory().check(out.len() + length)?;
         let (open, close) = match value.kind() {

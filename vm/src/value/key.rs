@@ -169,12 +169,12 @@ fn spelt(spelling: &str) -> Option<Plain> {
             Some(Point { x: whole(x)?.try_into().ok()?, y: whole(y)?.try_into().ok()? }.into())
         }
         None => whole(spelling)
-            .filter(|&number| number as f64 as i128 == i128::from(number))
-            .map(Plain::from),
+            .filter(|&number| number as f64 as i128 == number && number != i128::MAX)
+            .map(|number| Plain::from(number as f64)),
     }
 }
 
-fn whole(spelling: &str) -> Option<i64> {
+fn whole(spelling: &str) -> Option<i128> {
     let first = spelling.strip_prefix('-').unwrap_or(spelling).bytes().next()?;
     if matches!(first, b'1'..=b'9') || spelling == "0" { spelling.parse().ok() } else { None }
 }

@@ -5,13 +5,8 @@ use super::heap::{Items, Unique};
 use super::key::Key;
 use super::table::Table;
 use super::{Array, Memory, Plain, SCALE, Value, tag};
-use crate::limits::{ELEMENT_BYTES, ENTRY_BYTES};
+use crate::limits::{ELEMENT_BYTES, ELEMENTS_COPIED, ENTRY_BYTES, ENTRY_PRICE};
 use crate::{Account, Fault, FaultKind, Outcome};
-
-/// Elements of a list that one op copies.
-const ELEMENTS_COPIED: usize = 2;
-/// Ops for moving one element into a table.
-const ENTRY_PRICE: usize = 2;
 
 impl Account {
     #[inline]

@@ -78,7 +78,7 @@ pub fn script(mut dice: Dice, plan: Plan) -> String {
     }
     if plan.has_world {
         script += grammar::GAME_PRELUDE;
-        script += &writer.listener("", "ping");
+        script += &writer.listener(false, "ping");
         script += &writer.listeners();
     }
     script + &writer.main(if plan.has_world { "turn" } else { "main" }, &globals)
@@ -155,20 +155,19 @@ impl Writer {
         for _ in 0..=self.dice.below(4) {
             let (receiver, message) = (self.dice.pick(grammar::RECEIVERS), self.dice.pick(grammar::MESSAGES));
             if !script.contains(receiver) {
-                script += &format!("script of {receiver}\n{}end script\n", indented(&self.listener("me", message)));
+                script += &format!("script of {receiver}\n{}end script\n", indented(&self.listener(true, message)));
             }
         }
         let (rule, body) = (self.dice.pick(grammar::RULES), self.block(1));
         script + &self.handler(rule, "when", &[], &body)
     }
 
-    fn listener(&mut self, subject: &str, message: &str) -> String {
+    fn listener(&mut self, is_in_block: bool, message: &str) -> String {
         let name = message.split(' ').next().unwrap_or(message);
         // A handler that sent `ping` on would seldom get to the end.
         let mut body = self.block(1).replace("send ping", "send pong");
-        if !subject.is_empty() {
-            body = body.replace("o1", subject).replace("into me", "into o2");
-            self.named.insert("o2".into());
+        if is_in_block {
+            body.insert_str(0, "put me into o1\n");
             body += &if self.dice.one_in(3) { format!("pass {name}\n") } else { String::new() };
         }
         self.handler(&format!("on {message}"), name, &[], &body)
@@ -188,7 +187,9 @@ impl Writer {
     }
 
     fn block(&mut self, depth: usize) -> String {
-        (0..=self.dice.below(self.plan.size - 1)).map(|_| self.statement(depth)).collect()
+        let block: String = (0..=self.dice.below(self.plan.size - 1)).map(|_| self.statement(depth)).collect();
+        // A one-line `if` would take an `else` that follows the block.
+        if block.lines().last().is_some_and(|last| last.starts_with("if ")) { block + "get 0\n" } else { block }
     }
 
     fn statement(&mut self, depth: usize) -> String {
