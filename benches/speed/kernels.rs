@@ -44,17 +44,29 @@ impl Contest {
         }
         let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
         let worst = ratios.iter().copied().fold(0.0, f64::max);
-        println!("geometric mean {mean:.2} (goal {}), worst {worst:.2} (goal {})", self.mean_goal, self.worst_goal);
+        println!(
+            "geometric mean {mean:.2} (goal {}), worst {worst:.2} (goal {})",
+            self.mean_goal, self.worst_goal
+        );
         mean <= self.mean_goal && worst <= self.worst_goal
     }
 
     fn race(&self, path: &Path) -> (f64, f64) {
-        let (script, twin) = (std::fs::read_to_string(path).expect("a kernel"), path.with_extension("lua"));
-        let (world, arguments) = (measure::world(include_str!("../../tests/worlds/america.toml")), [size(&twin)]);
-        let run = Run { world: Some(&world), arguments: &arguments, engine: self.engine, ..Run::default() };
-        let (ours, theirs): (Vec<_>, Vec<_>) =
-            (0..RUNS).map(|_| (timed(|| measure::output(&script, run)), self.run_peer(&twin))).unzip();
-        let checksums: BTreeSet<&String> = ours.iter().chain(&theirs).map(|(_, checksum)| checksum).collect();
+        let (script, twin) =
+            (std::fs::read_to_string(path).expect("a kernel"), path.with_extension("lua"));
+        let (world, arguments) =
+            (measure::world(include_str!("../../tests/worlds/america.toml")), [size(&twin)]);
+        let run = Run {
+            world: Some(&world),
+            arguments: &arguments,
+            engine: self.engine,
+            ..Run::default()
+        };
+        let (ours, theirs): (Vec<_>, Vec<_>) = (0..RUNS)
+            .map(|_| (timed(|| measure::output(&script, run)), self.run_peer(&twin)))
+            .unzip();
+        let checksums: BTreeSet<&String> =
+            ours.iter().chain(&theirs).map(|(_, checksum)| checksum).collect();
         assert!(checksums.len() == 1, "{}: the checksums differ: {checksums:?}", path.display());
         (least(ours.iter().map(|run| run.0)), least(theirs.iter().map(|run| run.0)))
     }
@@ -72,7 +84,8 @@ impl Contest {
 
 fn kernels() -> BTreeSet<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/kernels");
-    let paths = folder.read_dir().expect("the kernels").map(|entry| entry.expect("a kernel").path());
+    let paths =
+        folder.read_dir().expect("the kernels").map(|entry| entry.expect("a kernel").path());
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "muster")).collect()
 }
 

@@ -26,7 +26,8 @@ fn main() -> ExitCode {
     // Cargo passes `--bench`.
     let mut words = std::env::args().skip(1).filter(|word| !word.starts_with("--"));
     let (wanted, rows) = (words.next(), Rows(words.collect()));
-    let chosen: Vec<_> = BENCHMARKS.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|it| it == name)).collect();
+    let chosen: Vec<_> =
+        BENCHMARKS.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|it| it == name)).collect();
     if chosen.is_empty() {
         let names: Vec<&str> = BENCHMARKS.iter().map(|&(name, _)| name).collect();
         eprintln!("the benchmarks are: {}", names.join(", "));

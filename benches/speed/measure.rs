@@ -29,9 +29,11 @@ pub fn least(seconds: impl Iterator<Item = f64>) -> f64 {
 
 pub fn program(script: &str) -> Program {
     let options = Options::new(vocabulary(), muster_stdlib::script);
-    let Compilation { bytecode, diagnostics, sources, .. } = muster_compiler::compile("bench.muster", script, &options);
+    let Compilation { bytecode, diagnostics, sources, .. } =
+        muster_compiler::compile("bench.muster", script, &options);
     let drawn = || diagnostics.iter().map(|it| it.draw(&sources, false)).collect::<String>();
-    Program::link(bytecode.unwrap_or_else(|| panic!("{}", drawn())), vocabulary()).expect("the bytecode verifies")
+    Program::link(bytecode.unwrap_or_else(|| panic!("{}", drawn())), vocabulary())
+        .expect("the bytecode verifies")
 }
 
 pub fn world(text: &str) -> WorldFile {

@@ -22,7 +22,11 @@ const PROMISES: &[(&str, &str, &str)] = &[
     ("append to a table", TABLE, LIST),
     ("append to an element", "", "append i to t[\"inner\"]"),
     ("append to a global", "", "append i to shared"),
-    ("append after deleting the highest", "put i into t[i * 3]", "delete t[(n + 1 - i) * 3]\nappend 1 to t\ndelete t[(n - i) * 3 + 1]"),
+    (
+        "append after deleting the highest",
+        "put i into t[i * 3]",
+        "delete t[(n + 1 - i) * 3]\nappend 1 to t\ndelete t[(n - i) * 3 + 1]",
+    ),
     ("delete from the end", LIST, "delete t[n + 1 - i]"),
     ("delete from the front", LIST, "delete t[i]"),
     ("delete from a table", TABLE, "delete t[\"k\" & i]"),
@@ -51,9 +55,16 @@ pub fn run(rows: &Rows) -> bool {
     let mut worst: f64 = 0.0;
     for (name, building, promised) in PROMISES.iter().filter(|(name, ..)| rows.include(name)) {
         let each = |statements| format!("repeat with i = 1 to n\n{statements}\nend repeat");
-        let round = format!("put empty into t\nput empty into shared\n{}\n{}", each(building), each(promised));
-        let script = format!("{HELPERS}on main n\nadd 0 to n\nrepeat {ROUNDS} times\n{round}\nend repeat\nend main\n");
-        let [interpreted, native] = [Engine::Off, Engine::Auto].map(|engine| growth(&script, engine));
+        let round = format!(
+            "put empty into t\nput empty into shared\n{}\n{}",
+            each(building),
+            each(promised)
+        );
+        let script = format!(
+            "{HELPERS}on main n\nadd 0 to n\nrepeat {ROUNDS} times\n{round}\nend repeat\nend main\n"
+        );
+        let [interpreted, native] =
+            [Engine::Off, Engine::Auto].map(|engine| growth(&script, engine));
         println!("{name:36}{interpreted:12.1}{native:8.1}");
         worst = worst.max(interpreted).max(native);
     }

@@ -24,7 +24,10 @@ fn examples_in_the_docs_are_right() {
         let text = std::fs::read_to_string(&page).unwrap();
         for (start, fence) in text.match_indices("```muster\n") {
             let example = text[start + fence.len()..].split("```").next().unwrap_or_default();
-            cases.push(case(format!("{}:{}", page.display(), text[..start].lines().count() + 1), example));
+            cases.push(case(
+                format!("{}:{}", page.display(), text[..start].lines().count() + 1),
+                example,
+            ));
         }
     }
     check_all(cases, check);
@@ -48,10 +51,15 @@ fn every_word_that_a_script_can_write_has_an_entry_and_an_example() {
 
 fn case(title: String, example: &str) -> Case {
     let starts = |line: &str, words: &[&str]| words.iter().any(|word| line.starts_with(word));
-    let is_whole = example.lines().any(|line| starts(line, &["on ", "function ", "script of ", "when "]));
+    let is_whole =
+        example.lines().any(|line| starts(line, &["on ", "function ", "script of ", "when "]));
     let (declarations, statements): (Vec<_>, Vec<_>) =
         example.lines().partition(|line| starts(line, &["class ", "constant ", "use "]));
-    let body = if is_whole { example.into() } else { declarations.join("\n") + "\n" + &in_main(&statements.join("\n")) };
+    let body = if is_whole {
+        example.into()
+    } else {
+        declarations.join("\n") + "\n" + &in_main(&statements.join("\n"))
+    };
     Case { title, options: BTreeMap::new(), body }
 }
 
@@ -74,7 +82,8 @@ fn outcome(program: &Program) -> Result<(Vec<String>, Vec<Failure>), String> {
         return Ok((printed, seen.failures(Seat::One).into_iter().cloned().collect()));
     }
     let [interpreted, native] = [Engine::Off, Engine::Always].map(|engine| {
-        let (run, mut printed) = (Run { world: Some(&world), engine, ..Run::default() }, Vec::new());
+        let (run, mut printed) =
+            (Run { world: Some(&world), engine, ..Run::default() }, Vec::new());
         let report = run.execute(program, &mut |line| printed.push(line.to_owned()));
         (printed, report.failures)
     });

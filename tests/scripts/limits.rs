@@ -9,11 +9,13 @@ use muster_vm::limits::{DEPTH, ELEMENT_BYTES, HEADER_BYTES, NESTING};
 use crate::cases::in_main;
 use crate::trial::{self, Observation, Trial};
 
-const DESCEND: &str = "function descend n\nif n > 1 then return descend(n - 1) + 1\nreturn 1\nend descend\n";
+const DESCEND: &str =
+    "function descend n\nif n > 1 then return descend(n - 1) + 1\nreturn 1\nend descend\n";
 const TREE: &str = "put 1 into t ; put 1 into u ; repeat 100 times ; put [t, t] into t ; put [u, u] into u ; end repeat";
 
 fn observe(script: &str, trial: &Trial) -> Observation {
-    let program = trial::program(&script.replace(" ; ", "\n")).unwrap_or_else(|errors| panic!("{errors}"));
+    let program =
+        trial::program(&script.replace(" ; ", "\n")).unwrap_or_else(|errors| panic!("{errors}"));
     trial.run(&program).unwrap_or_else(|complaint| panic!("{complaint}\n{script}")).seen
 }
 
@@ -52,7 +54,8 @@ fn a_player_has_ten_million_ops_and_64_mebibytes() {
 fn memory_can_be_filled_to_its_last_byte() {
     let list = in_main("repeat with i = 1 to 100 ; append i to t ; end repeat");
     let text = in_main("repeat 100 times ; put \"é\" after t ; end repeat");
-    for (script, needed) in [(list, HEADER_BYTES + 100 * ELEMENT_BYTES), (text, HEADER_BYTES + 200)] {
+    for (script, needed) in [(list, HEADER_BYTES + 100 * ELEMENT_BYTES), (text, HEADER_BYTES + 200)]
+    {
         assert_eq!(ending(&script, &memory(needed)), None);
         assert_eq!(ending(&script, &memory(needed - 1)), Some(OutOfMemory));
     }
@@ -60,7 +63,10 @@ fn memory_can_be_filled_to_its_last_byte() {
 
 #[test]
 fn memory_comes_back_and_globals_stay_after_a_limit() {
-    let script = "global turns\n".to_owned() + &in_main("add 1 to turns ; put turns ; repeat forever ; append [turns] to t ; end repeat");
+    let script = "global turns\n".to_owned()
+        + &in_main(
+            "add 1 to turns ; put turns ; repeat forever ; append [turns] to t ; end repeat",
+        );
     for trial in [budget(5_000), memory(5_000)] {
         let seen = observe(&script, &Trial { days: 2, ..trial });
         assert_eq!(seen.printed(), ["1", "2"]);
@@ -71,7 +77,8 @@ fn memory_comes_back_and_globals_stay_after_a_limit() {
 #[test]
 fn calls_go_a_thousand_deep() {
     // `main` is the first.
-    let script = |depth: usize| DESCEND.to_owned() + &in_main(&format!("put descend({})", depth - 1));
+    let script =
+        |depth: usize| DESCEND.to_owned() + &in_main(&format!("put descend({})", depth - 1));
     assert_eq!(ending(&script(DEPTH), &Trial::default()), None);
     let seen = observe(&script(DEPTH + 1), &Trial::default());
     let failure = seen.failures(Seat::One)[0];
@@ -81,33 +88,56 @@ fn calls_go_a_thousand_deep() {
 
 #[test]
 fn deep_calls_fit_on_a_small_stack() {
-    let variables: String = (1..=150).map(|number| format!("put n + {number} into v{number} ; ")).collect();
+    let variables: String =
+        (1..=150).map(|number| format!("put n + {number} into v{number} ; ")).collect();
     let total: String = (1..=150).map(|number| format!(" + v{number}")).collect();
-    let script = format!("function wide n ; {variables}return wide(n + 1){total} ; end wide ; {}", in_main("put wide(1)"));
-    let worker = std::thread::Builder::new().stack_size(1 << 20).spawn(move || ending(&script, &Trial::default()));
+    let script = format!(
+        "function wide n ; {variables}return wide(n + 1){total} ; end wide ; {}",
+        in_main("put wide(1)")
+    );
+    let worker = std::thread::Builder::new()
+        .stack_size(1 << 20)
+        .spawn(move || ending(&script, &Trial::default()));
     assert_eq!(worker.unwrap().join().unwrap(), Some(TooDeep));
 }
 
 #[test]
 fn arrays_are_compared_and_printed_two_hundred_deep() {
     for action in ["put t", "put t = u"] {
-        let script = |depth| in_main(&format!("repeat {depth} times ; put [t] into t ; put [u] into u ; end repeat ; {action}"));
+        let script = |depth| {
+            in_main(&format!(
+                "repeat {depth} times ; put [t] into t ; put [u] into u ; end repeat ; {action}"
+            ))
+        };
         assert_eq!(ending(&script(NESTING), &Trial::default()), None);
-        assert_eq!((NESTING, ending(&script(NESTING + 1), &Trial::default())), (200, Some(TooNested)));
+        assert_eq!(
+            (NESTING, ending(&script(NESTING + 1), &Trial::default())),
+            (200, Some(TooNested))
+        );
     }
 }
 
 #[test]
 fn arrays_of_any_depth_are_freed() {
-    let script = in_main("repeat 100000 times ; put [{inner: t}] into t ; end repeat ; put empty into t ; put \"freed\"");
+    let script = in_main(
+        "repeat 100000 times ; put [{inner: t}] into t ; end repeat ; put empty into t ; put \"freed\"",
+    );
     assert_eq!(observe(&script, &Trial::default()).printed(), ["freed"]);
 }
 
 #[test]
 fn no_limit_can_be_caught() {
-    let roads = [("repeat forever ; end repeat", budget(1_000), OutOfBudget), ("put 1 into item 9999 of t", memory(1_000), OutOfMemory), ("get descend(5000)", budget(1 << 30), TooDeep)];
+    let roads = [
+        ("repeat forever ; end repeat", budget(1_000), OutOfBudget),
+        ("put 1 into item 9999 of t", memory(1_000), OutOfMemory),
+        ("get descend(5000)", budget(1 << 30), TooDeep),
+    ];
     for (road, trial, kind) in roads {
-        let seen = observe(&(DESCEND.to_owned() + &in_main(&format!("try ; {road} ; catch e ; put 1 ; finally ; put 2 ; end try"))), &trial);
+        let seen = observe(
+            &(DESCEND.to_owned()
+                + &in_main(&format!("try ; {road} ; catch e ; put 1 ; finally ; put 2 ; end try"))),
+            &trial,
+        );
         assert_eq!((seen.printed().len(), seen.failures(Seat::One)[0].kind), (0, kind));
     }
 }
@@ -124,13 +154,25 @@ fn every_road_to_exhausting_the_host_meets_a_limit() {
         (format!("{long} ; get replace(t, \"a\", t)"), OutOfMemory),
         (format!("{long} ; get join(split(char 1 to 999 of t, \"a\"), t)"), OutOfMemory),
         (format!("{long} ; repeat for each char c in t & t ; end repeat"), OutOfMemory),
-        (format!("{long} ; repeat 999 times ; append t to list ; end repeat ; sort list"), OutOfBudget),
-        (format!("{long} ; repeat forever ; get offset(char 1 to 999 of t & \"b\", t) ; end repeat"), OutOfBudget),
+        (
+            format!("{long} ; repeat 999 times ; append t to list ; end repeat ; sort list"),
+            OutOfBudget,
+        ),
+        (
+            format!(
+                "{long} ; repeat forever ; get offset(char 1 to 999 of t & \"b\", t) ; end repeat"
+            ),
+            OutOfBudget,
+        ),
         (format!("{TREE} ; get t = u"), OutOfBudget),
         (format!("{TREE} ; get t is among the elements of [u]"), OutOfBudget),
         (format!("{TREE} ; put t"), OutOfBudget),
         ("repeat forever ; try ; throw 1 ; catch e ; end try ; end repeat".into(), OutOfBudget),
-        ("repeat forever ; try ; get 1 / it ; finally ; next repeat ; end try ; end repeat".into(), OutOfBudget),
+        (
+            "repeat forever ; try ; get 1 / it ; finally ; next repeat ; end try ; end repeat"
+                .into(),
+            OutOfBudget,
+        ),
         ("repeat with i = 2 ^ 53 to 2 ^ 54 ; end repeat".into(), OutOfBudget),
         ("repeat forever ; append [it] to it ; end repeat".into(), OutOfMemory),
     ];
@@ -146,11 +188,12 @@ fn every_road_through_the_game_meets_a_limit() {
         ("get route(fighter, (1,1), (48,48))", OutOfBudget),
         ("increase priority of any piece ; get piece 1", OutOfBudget),
         ("add 1 to n ; set the name of piece 1 to \"ace\" & n", OutOfBudget),
-        ("put \"a long name\" after n ; set the name of piece 1 to n", OutOfMemory),
+        ("put \"a long name\" after n ; set the name of piece 1 to n", FaultKind::BadName),
         ("form group \"pack\" from every piece ; dissolve \"pack\"", OutOfMemory),
         ("append 1 to n ; set the load of any piece to n", OutOfMemory),
         ("mark (1,1) with \"here\"", OutOfBudget),
-        ("send turn to me", TooDeep),
+        ("turn", TooDeep),
+        ("send turn to me", OutOfMemory),
     ];
     let trial = Trial { budget: Some(300_000), memory: Some(20_000), ..game() };
     for (road, kind) in roads {
@@ -163,9 +206,16 @@ fn every_road_through_the_game_meets_a_limit() {
 fn a_full_log_gets_one_notice() {
     // Each line counts as its text and 16 bytes.
     let lines = LOG_LIMIT / 4096;
-    let script = |count: usize| format!("on turn ; put 1 into item 4080 of t ; repeat {count} times ; put t ; end repeat ; end turn");
+    let script = |count: usize| {
+        format!(
+            "on turn ; put 1 into item 4080 of t ; repeat {count} times ; put t ; end repeat ; end turn"
+        )
+    };
     let [full, over] = [lines, lines + 5].map(|count| observe(&script(count), &game()));
-    assert_eq!((LOG_LIMIT, full.printed().len(), over.printed().len()), (4 << 20, lines, lines + 1));
+    assert_eq!(
+        (LOG_LIMIT, full.printed().len(), over.printed().len()),
+        (4 << 20, lines, lines + 1)
+    );
     assert!(over.printed()[lines].contains("the log is full"));
 }
 
@@ -173,12 +223,18 @@ fn a_full_log_gets_one_notice() {
 fn one_bot_at_its_limits_leaves_the_other_alone() {
     let own = "on turn ; move fighter 1 2 units east ; put the location of fighter 1 && random(1000) && the budget ; end turn";
     let against = |opponent: &str| {
-        let opponent = trial::program(&format!("on turn ; {opponent} ; end turn").replace(" ; ", "\n")).ok();
-        let seen = observe(own, &Trial { opponent, days: 3, budget: Some(100_000), memory: Some(50_000), ..game() });
+        let opponent =
+            trial::program(&format!("on turn ; {opponent} ; end turn").replace(" ; ", "\n")).ok();
+        let seen = observe(
+            own,
+            &Trial { opponent, days: 3, budget: Some(100_000), memory: Some(50_000), ..game() },
+        );
         (seen.printed().join("\n"), seen.hash, seen.failures(Seat::Two).len())
     };
     let (printed, hash, _) = against("get 1");
-    for opponent in ["repeat forever ; get random(9) ; end repeat", "put 1 into item 1e9 of t", "turn"] {
+    for opponent in
+        ["repeat forever ; get random(9) ; end repeat", "put 1 into item 1e9 of t", "turn"]
+    {
         assert_eq!(against(opponent), (printed.clone(), hash, 3), "{opponent}");
     }
 }

@@ -11,12 +11,14 @@ use muster_vm::{Form, Vocabulary, Word, limits};
 
 use crate::cases::root;
 
-const NOTICE: &str = "<!-- Made from the declarations: `MUSTER_UPDATE=1 cargo test reference` writes it again. -->";
+const NOTICE: &str =
+    "<!-- Made from the declarations: `MUSTER_UPDATE=1 cargo test reference` writes it again. -->";
 
 #[test]
 fn the_reference_pages_are_up_to_date() {
     for (name, page) in [("words.md", words()), ("codes.md", codes()), ("prices.md", prices())] {
-        let (path, page) = (root().join("docs/reference").join(name), format!("{NOTICE}\n\n{page}"));
+        let (path, page) =
+            (root().join("docs/reference").join(name), format!("{NOTICE}\n\n{page}"));
         if std::env::var_os("MUSTER_UPDATE").is_some() {
             std::fs::write(&path, &page).unwrap();
         }
@@ -28,7 +30,14 @@ fn the_reference_pages_are_up_to_date() {
 fn words() -> String {
     let Vocabulary { nouns, classes, .. } = vocabulary();
     let section = |title: &str, belongs: fn(Form) -> bool| {
-        let entry = |word: &Word| format!("\n### `{}`\n\n{}\n{}", word.signature(), word.manual, block("muster", word.example));
+        let entry = |word: &Word| {
+            format!(
+                "\n### `{}`\n\n{}\n{}",
+                word.signature(),
+                word.manual,
+                block("muster", word.example)
+            )
+        };
         format!("\n## {title}\n{}", sorted(belongs).map(entry).collect::<String>())
     };
     let phrases = PHRASES.iter().map(|phrase| {
@@ -36,7 +45,13 @@ fn words() -> String {
         format!("\n### {}\n{forms}\n{}\n{example}", phrase.words[0], phrase.manual)
     });
     let list = |title: &str, rows: Vec<(&str, &str)>| {
-        format!("\n## {title}\n\n{}", table(["word", "meaning"], rows.iter().map(|(name, manual)| [format!("`{name}`"), manual.to_string()])))
+        format!(
+            "\n## {title}\n\n{}",
+            table(
+                ["word", "meaning"],
+                rows.iter().map(|(name, manual)| [format!("`{name}`"), manual.to_string()])
+            )
+        )
     };
     [
         "# Words\n\nEvery built-in word. `muster explain WORD` prints one entry, and [prices](prices.md) has what each \
@@ -64,9 +79,18 @@ fn codes() -> String {
     let sections = stages.map(|(stage, title, language)| {
         let entries = Code::all().filter(|code| code.stage == stage).map(|code| {
             let warning = if code.severity == Severity::Warning { " (a warning)" } else { "" };
-            let example = |label, file: &str| if file.is_empty() { String::new() } else { format!("\n{label}:\n{}", block(language, file)) };
+            let example = |label, file: &str| {
+                if file.is_empty() {
+                    String::new()
+                } else {
+                    format!("\n{label}:\n{}", block(language, file))
+                }
+            };
             let examples = example("Wrong", code.wrong) + &example("Right", code.right);
-            format!("\n### {}\n\n**{}**{warning}. {}\n{examples}", code.name, code.title, code.explanation)
+            format!(
+                "\n### {}\n\n**{}**{warning}. {}\n{examples}",
+                code.name, code.title, code.explanation
+            )
         });
         format!("\n## {title}\n{}", entries.collect::<String>())
     });
@@ -78,13 +102,19 @@ fn codes() -> String {
 
 fn prices() -> String {
     let source = PRICES.iter().map(|price| [price.what.to_owned(), price.ops.to_string()]);
-    let by_size = limits::PRICES_BY_SIZE.iter().map(|&(what, ops, count)| [what.to_owned(), match count {
-        1 => ops.to_string(),
-        _ => format!("{ops} for every {count}"),
-    }]);
+    let by_size = limits::PRICES_BY_SIZE.iter().map(|&(what, ops, count)| {
+        [
+            what.to_owned(),
+            match count {
+                1 => ops.to_string(),
+                _ => format!("{ops} for every {count}"),
+            },
+        ]
+    });
     let written = sorted(|form| !matches!(form, Form::Constant | Form::Internal));
     let written = written.map(|word| [format!("`{}`", word.signature()), word.cost()]);
-    let internal = sorted(|form| form == Form::Internal).map(|word| [word.manual.trim_end_matches('.').to_owned(), word.cost()]);
+    let internal = sorted(|form| form == Form::Internal)
+        .map(|word| [word.manual.trim_end_matches('.').to_owned(), word.cost()]);
     format!(
         "# Prices\n\nWhat everything costs in ops. [Limits](../limits.md) says when they are charged, and \
          [the game](../game.md#what-it-costs) has the sizes of its own work.\n\n\
@@ -97,16 +127,22 @@ fn prices() -> String {
 }
 
 fn sorted(belongs: fn(Form) -> bool) -> impl Iterator<Item = &'static Word> {
-    let mut words: Vec<&Word> = vocabulary().words.iter().filter(|word| belongs(word.form)).collect();
+    let mut words: Vec<&Word> =
+        vocabulary().words.iter().filter(|word| belongs(word.form)).collect();
     words.sort_by_key(|word| word.name.to_lowercase());
     words.into_iter()
 }
 
 fn block(language: &str, code: &str) -> String {
-    if code.is_empty() { String::new() } else { format!("\n```{language}\n{}\n```\n", code.trim_end()) }
+    if code.is_empty() {
+        String::new()
+    } else {
+        format!("\n```{language}\n{}\n```\n", code.trim_end())
+    }
 }
 
 fn table(titles: [&str; 2], rows: impl Iterator<Item = [String; 2]>) -> String {
-    let rows = rows.map(|row| format!("| {} |\n", row.map(|cell| cell.replace('|', "\\|")).join(" | ")));
+    let rows =
+        rows.map(|row| format!("| {} |\n", row.map(|cell| cell.replace('|', "\\|")).join(" | ")));
     format!("| {} |\n|---|---|\n{}", titles.join(" | "), rows.collect::<String>())
 }

@@ -36,6 +36,10 @@ fn line_ends_blanks_and_marks_change_nothing() {
         let seen = Trial::default().run(&program).unwrap().seen;
         assert_eq!(seen.printed(), ["3", "[1, 2]", "a\nb"], "{script:?}");
         let error = muster_compiler::diagnose(seen.failures(Seat::One)[0], program.bytecode());
-        assert_eq!(muster_compiler::sources_of(program.bytecode()).location(error.span).line, 10, "{script:?}");
+        assert_eq!(
+            muster_compiler::sources_of(program.bytecode()).location(error.span).line,
+            10,
+            "{script:?}"
+        );
     }
 }

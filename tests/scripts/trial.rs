@@ -39,20 +39,35 @@ pub struct Agreement {
 }
 
 pub fn compile(script: &str) -> Compilation {
-    muster_compiler::compile("case.muster", script, &Options::new(vocabulary(), muster_stdlib::script))
+    muster_compiler::compile(
+        "case.muster",
+        script,
+        &Options::new(vocabulary(), muster_stdlib::script),
+    )
 }
 
 /// The program, or else its diagnostics as they are drawn.
 pub fn program(script: &str) -> Result<Program, String> {
     let Compilation { bytecode, diagnostics, sources, .. } = compile(script);
-    let drawn = || diagnostics.iter().filter(|it| it.is_error()).map(|it| it.draw(&sources, false)).collect::<String>();
-    Ok(Program::link(bytecode.ok_or_else(drawn)?, vocabulary()).expect("the compiler's bytecode verifies"))
+    let drawn = || {
+        diagnostics
+            .iter()
+            .filter(|it| it.is_error())
+            .map(|it| it.draw(&sources, false))
+            .collect::<String>()
+    };
+    Ok(Program::link(bytecode.ok_or_else(drawn)?, vocabulary())
+        .expect("the compiler's bytecode verifies"))
 }
 
 pub fn world(name: &str) -> WorldFile {
     let text = match name {
         "america" => include_str!("../worlds/america.toml").to_owned(),
-        _ => std::fs::read_to_string(format!("{}/tests/worlds/{name}.toml", env!("CARGO_MANIFEST_DIR"))).expect(name),
+        _ => std::fs::read_to_string(format!(
+            "{}/tests/worlds/{name}.toml",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .expect(name),
     };
     WorldFile::parse(&text, FileId(0)).expect(name)
 }
@@ -74,7 +89,10 @@ impl Trial {
         for engine in ENGINES {
             let (other, native) = self.observe(program, Some(engine));
             if other != seen {
-                return Err(format!("{engine:?} differs from the profiled run: {}", other.difference(&seen)));
+                return Err(format!(
+                    "{engine:?} differs from the profiled run: {}",
+                    other.difference(&seen)
+                ));
             }
             native_ops.push((engine, native));
         }
@@ -90,7 +108,8 @@ impl Trial {
 
     fn send_main(&self, program: &Program, engine: Option<Engine>) -> (Observation, u64) {
         let limit = self.memory.unwrap_or(1 << 30);
-        let mut machine = Machine::new(program, engine.unwrap_or(Engine::Off), limit, Random::new(1, 0));
+        let mut machine =
+            Machine::new(program, engine.unwrap_or(Engine::Off), limit, Random::new(1, 0));
         if engine.is_none() {
             machine.start_profile();
         }
@@ -98,8 +117,13 @@ impl Trial {
         for main in (0..self.days).filter_map(|_| program.entry("main")) {
             let mut console = Console::default();
             machine.account_mut().grant(self.budget);
-            let failure = machine.call(&mut console, main, &[Handle::PLAYER.into(), Value::EMPTY]).err();
-            let lines = console.lines.into_iter().map(Line::Text).chain(failure.map(|it| Line::Failure(it.into())));
+            let failure =
+                machine.call(&mut console, main, &[Handle::PLAYER.into(), Value::EMPTY]).err();
+            let lines = console
+                .lines
+                .into_iter()
+                .map(Line::Text)
+                .chain(failure.map(|it| Line::Failure(it.into())));
             seen.log.extend(lines.map(|line| (Seat::One, line)));
             seen.meters.push((machine.account().spent(), memory.used()));
         }
@@ -108,11 +132,17 @@ impl Trial {
         (Observation { leaked: memory.used(), ..seen }, native_ops)
     }
 
-    fn play(&self, mut world: WorldFile, own: &Program, engine: Option<Engine>) -> (Observation, u64) {
+    fn play(
+        &self,
+        mut world: WorldFile,
+        own: &Program,
+        engine: Option<Engine>,
+    ) -> (Observation, u64) {
         world.rules.days = self.days;
         world.rules.budget = self.budget.unwrap_or(world.rules.budget);
         world.rules.memory = self.memory.map_or(world.rules.memory, |bytes| bytes as u64);
-        let opponent = self.opponent.clone().unwrap_or_else(|| program("").expect("an empty script compiles"));
+        let opponent =
+            self.opponent.clone().unwrap_or_else(|| program("").expect("an empty script compiles"));
         let mut game = Game::new(&world, 1, [own, &opponent], engine.unwrap_or(Engine::Off));
         if engine.is_none() {
             Seat::BOTH.into_iter().for_each(|seat| game.machine_mut(seat).start_profile());
@@ -122,26 +152,46 @@ impl Trial {
             meters.push((game.ops(seat), game.machine(seat).account().memory().used()));
         }
         let log = game.log().iter().map(|entry| (entry.seat, entry.line.clone())).collect();
-        (Observation { log, meters, leaked: 0, hash: game.hash() }, game.machine(Seat::One).native_ops())
+        (
+            Observation { log, meters, leaked: 0, hash: game.hash() },
+            game.machine(Seat::One).native_ops(),
+        )
     }
 }
 
 impl Observation {
     pub fn printed(&self) -> Vec<&str> {
-        self.log.iter().filter_map(|(_, line)| if let Line::Text(text) = line { Some(text.as_str()) } else { None }).collect()
+        self.log
+            .iter()
+            .filter_map(
+                |(_, line)| if let Line::Text(text) = line { Some(text.as_str()) } else { None },
+            )
+            .collect()
     }
 
     pub fn failures(&self, of: Seat) -> Vec<&Failure> {
         let lines = self.log.iter().filter(|(seat, _)| *seat == of);
-        lines.filter_map(|(_, line)| if let Line::Failure(failure) = line { Some(&**failure) } else { None }).collect()
+        lines
+            .filter_map(
+                |(_, line)| if let Line::Failure(failure) = line { Some(&**failure) } else { None },
+            )
+            .collect()
     }
 
     fn difference(&self, wanted: &Self) -> String {
         let lines = self.log.len().max(wanted.log.len());
-        match (0..lines).map(|at| (self.log.get(at), wanted.log.get(at))).find(|(got, wanted)| got != wanted) {
+        match (0..lines)
+            .map(|at| (self.log.get(at), wanted.log.get(at)))
+            .find(|(got, wanted)| got != wanted)
+        {
             Some((got, wanted)) => format!("it logs {got:?} in place of {wanted:?}"),
             None => {
-                let rest = |seen: &Self| format!("(ops, bytes) {:?}, {} leaked, hash {:x}", seen.meters, seen.leaked, seen.hash);
+                let rest = |seen: &Self| {
+                    format!(
+                        "(ops, bytes) {:?}, {} leaked, hash {:x}",
+                        seen.meters, seen.leaked, seen.hash
+                    )
+                };
                 format!("{} in place of {}", rest(self), rest(wanted))
             }
         }

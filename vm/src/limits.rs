@@ -30,15 +30,27 @@ pub const FORMAT_PRICE: usize = 12;
 
 /// The manual's table: some work, and its price in ops for so many of it.
 pub const PRICES_BY_SIZE: &[(&str, usize, usize)] = &[
-    ("copying text, or finding a line or an item with a delimiter of one byte, in bytes", 1, BYTES_COPIED),
-    ("reading text to compare, search, convert or print it, or finding any other chunk, in bytes", 1, BYTES_SCANNED),
+    (
+        "copying text, or finding a line or an item with a delimiter of one byte, in bytes",
+        1,
+        BYTES_COPIED,
+    ),
+    (
+        "reading text to compare, search, convert or print it, or finding any other chunk, in bytes",
+        1,
+        BYTES_SCANNED,
+    ),
     ("making text of more than 14 bytes, on top of copying it", 2, 1),
     ("copying the elements of a list or record", 1, ELEMENTS_COPIED),
     ("copying an element of any other array", 1, 1),
     ("moving an element, when a list gains a gap or a record a key", ENTRY_PRICE, 1),
     ("comparing an element", COMPARISON_PRICE, 1),
     ("printing an element", PRINTING_PRICE, 1),
-    ("writing a number that has a fraction or a format, on top of its binary exponent and twice the format's length", FORMAT_PRICE, 1),
+    (
+        "writing a number that has a fraction or a format, on top of its binary exponent and twice the format's length",
+        FORMAT_PRICE,
+        1,
+    ),
     ("an error, on top of 1 for each call in its chain", FAULT_PRICE, 1),
 ];
 

@@ -134,10 +134,18 @@ pub fn dear_to_compile() -> [(&'static str, String); 2] {
     let statement = "if a > n mod 7 then put t[a] & n into u else add b * 0.5 to t[n mod 5 + 1]\n";
     let many = |handlers: usize, statements: usize, passes: usize| {
         let body = statement.repeat(statements);
-        let handler = |number| format!("on hot{number}\nrepeat {passes} times\n{body}end repeat\nend hot{number}\n");
+        let handler = |number| {
+            format!("on hot{number}\nrepeat {passes} times\n{body}end repeat\nend hot{number}\n")
+        };
         let calls: String = (0..handlers).map(|number| format!("hot{number}\n")).collect();
         let rest = script(("", "all")).split_off(PRELUDE.len());
-        format!("{PRELUDE}{}on all\n{calls}end all\n{rest}", (0..handlers).map(handler).collect::<String>())
+        format!(
+            "{PRELUDE}{}on all\n{calls}end all\n{rest}",
+            (0..handlers).map(handler).collect::<String>()
+        )
     };
-    [("compiling many small handlers", many(2000, 1, 1200)), ("compiling large handlers", many(100, 60, 300))]
+    [
+        ("compiling many small handlers", many(2000, 1, 1200)),
+        ("compiling large handlers", many(100, 60, 300)),
+    ]
 }

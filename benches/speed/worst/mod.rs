@@ -49,17 +49,20 @@ pub fn run(rows: &Rows) -> bool {
     };
     for (world, table) in &tables {
         for &(setting, statements) in *table {
-            let (name, script) = (format!("{statements}  -- {setting}"), script((setting, statements)));
+            let (name, script) =
+                (format!("{statements}  -- {setting}"), script((setting, statements)));
             reached.extend(features(&measure::program(&script)));
             if rows.include(&name) {
                 show(name.trim_end_matches([' ', '-']), nanoseconds(world, &script, Engine::Off));
             }
         }
     }
-    for (name, script) in language::dear_to_compile().iter().filter(|(name, _)| rows.include(name)) {
+    for (name, script) in language::dear_to_compile().iter().filter(|(name, _)| rows.include(name))
+    {
         show(name, nanoseconds(&tables[0].0, script, Engine::Auto));
     }
-    let missing: Vec<String> = all_features().filter(|feature| !reached.contains(feature)).collect();
+    let missing: Vec<String> =
+        all_features().filter(|feature| !reached.contains(feature)).collect();
     println!("worst {worst:.1} (goal {GOAL}); words and opcodes with no row: {missing:?}");
     worst <= GOAL && missing.is_empty()
 }
@@ -67,19 +70,26 @@ pub fn run(rows: &Rows) -> bool {
 fn script((setting, statements): Row) -> String {
     // Several copies make the loop's own ops count for little.
     let body = format!("{statements} ; ").repeat(4);
-    let handlers = format!("on start ; {setting} ; end start ; on turn ; if the day is 1 then exit turn ; repeat forever ; {body}end repeat ; end turn\n");
+    let handlers = format!(
+        "on start ; {setting} ; end start ; on turn ; if the day is 1 then exit turn ; repeat forever ; {body}end repeat ; end turn\n"
+    );
     PRELUDE.to_owned() + &handlers.replace(" ; ", "\n")
 }
 
 /// The time for each op in the second day's turn.
 fn nanoseconds(world: &WorldFile, script: &str, engine: Engine) -> f64 {
     least((0..RUNS).map(|_| {
-        let mut game = Game::new(world, 1, [&measure::program(script), &measure::program("")], engine);
+        let mut game =
+            Game::new(world, 1, [&measure::program(script), &measure::program("")], engine);
         Seat::BOTH.iter().for_each(|_| _ = game.step());
         let (seconds, _) = timed(|| game.step());
         for entry in game.log() {
             if let Line::Failure(failure) = &entry.line {
-                assert!((entry.day, failure.kind) == (2, FaultKind::OutOfBudget), "{}\n{script}", failure.message);
+                assert!(
+                    (entry.day, failure.kind) == (2, FaultKind::OutOfBudget),
+                    "{}\n{script}",
+                    failure.message
+                );
             }
         }
         // A turn that ends early, as by resigning, is still allowed its whole budget.
@@ -90,16 +100,18 @@ fn nanoseconds(world: &WorldFile, script: &str, engine: Engine) -> f64 {
 /// The words and opcodes that a program has.
 fn features(program: &Program) -> Vec<String> {
     let bytecode = program.bytecode();
-    let names = bytecode.handlers.iter().flat_map(|handler| &handler.code).flat_map(|op| match op {
-        Op::Unary { operator, .. } => vec![op.name().into(), format!("{operator:?}")],
-        Op::Binary { operator, .. } => vec![op.name().into(), format!("{operator:?}")],
-        _ => vec![op.name().into()],
-    });
+    let names =
+        bytecode.handlers.iter().flat_map(|handler| &handler.code).flat_map(|op| match op {
+            Op::Unary { operator, .. } => vec![op.name().into(), format!("{operator:?}")],
+            Op::Binary { operator, .. } => vec![op.name().into(), format!("{operator:?}")],
+            _ => vec![op.name().into()],
+        });
     names.chain(bytecode.words.iter().cloned()).collect()
 }
 
 fn all_features() -> impl Iterator<Item = String> {
-    let words = muster_runtime::vocabulary().words.iter().filter(|word| word.form != Form::Constant);
+    let words =
+        muster_runtime::vocabulary().words.iter().filter(|word| word.form != Form::Constant);
     let words = words.filter_map(|word| match word.body {
         Body::Unary(operator) => Some(format!("{operator:?}")),
         Body::Pause | Body::None => None,

@@ -23,8 +23,13 @@ fn engines_agree_on_programs() {
         let mut dice = Dice::seeded(seed);
         let trial = Trial {
             days: 2,
-            budget: Some(dice.pick(&[300, 4_000, 30_000, 100_000, 100_000, 400_000]) + dice.below(200) as u64),
-            memory: Some(dice.pick(&[1_500, 4_000, 20_000, 1 << 20, 1 << 20, 1 << 20]) + dice.below(500)),
+            budget: Some(
+                dice.pick(&[300, 4_000, 30_000, 100_000, 100_000, 400_000])
+                    + dice.below(200) as u64,
+            ),
+            memory: Some(
+                dice.pick(&[1_500, 4_000, 20_000, 1 << 20, 1 << 20, 1 << 20]) + dice.below(500),
+            ),
             ..Trial::default()
         };
         let agreement = agree("programs", seed, &writer::script(dice, Plan::ALONE), &trial);
@@ -33,9 +38,15 @@ fn engines_agree_on_programs() {
         native_ops += agreement.native_ops(Engine::Stress);
     }
     // Agreement would mean little if the programs no longer reached these.
-    assert!(endings.contains(&FaultKind::OutOfBudget) && endings.contains(&FaultKind::OutOfMemory), "{endings:?}");
+    assert!(
+        endings.contains(&FaultKind::OutOfBudget) && endings.contains(&FaultKind::OutOfMemory),
+        "{endings:?}"
+    );
     assert!(endings.len() >= 4, "{endings:?}");
-    assert!(!cfg!(feature = "jit") || native_ops * 4 > ops, "only {native_ops} of {ops} ops ran natively");
+    assert!(
+        !cfg!(feature = "jit") || native_ops * 4 > ops,
+        "only {native_ops} of {ops} ops ran natively"
+    );
 }
 
 #[test]
@@ -61,10 +72,12 @@ fn engines_stop_alike_at_every_budget_and_memory_limit() {
     const HIGHEST_BUDGET: u64 = 1_000;
     for seed in seeds(8) {
         let script = writer::script(Dice::seeded(seed), Plan::SMALL);
-        let roomy = Trial { budget: Some(HIGHEST_BUDGET), memory: Some(1 << 20), ..Trial::default() };
+        let roomy =
+            Trial { budget: Some(HIGHEST_BUDGET), memory: Some(1 << 20), ..Trial::default() };
         let needed = agree("sweep", seed, &script, &roomy).ops(&roomy).min(HIGHEST_BUDGET);
         let budgets = (1..=needed).map(|budget| Trial { budget: Some(budget), ..roomy.clone() });
-        let limits = (0..2_000).step_by(16).map(|bytes| Trial { memory: Some(bytes), ..roomy.clone() });
+        let limits =
+            (0..2_000).step_by(16).map(|bytes| Trial { memory: Some(bytes), ..roomy.clone() });
         let program = trial::program(&script).unwrap();
         for trial in budgets.chain(limits) {
             if let Err(complaint) = trial.run(&program) {
@@ -82,7 +95,8 @@ fn seeds(usual: u64) -> Range<u64> {
 
 fn agree(test: &str, seed: u64, script: &str, trial: &Trial) -> Agreement {
     keep(test, seed, script, trial);
-    let outcome = attempt(script, trial).unwrap_or_else(|errors| panic!("seed {seed} does not compile:\n{errors}"));
+    let outcome = attempt(script, trial)
+        .unwrap_or_else(|errors| panic!("seed {seed} does not compile:\n{errors}"));
     outcome.unwrap_or_else(|complaint| report(test, seed, script, trial, &complaint))
 }
 
@@ -101,8 +115,10 @@ fn report(test: &str, seed: u64, script: &str, trial: &Trial, complaint: &str) -
 
 /// Writes the script down as a case, which lacks only its answers and the name of its world.
 fn keep(test: &str, seed: u64, script: &str, trial: &Trial) -> String {
-    let (days, budget, memory) = (trial.days, trial.budget.unwrap_or_default(), trial.memory.unwrap_or_default());
+    let (days, budget, memory) =
+        (trial.days, trial.budget.unwrap_or_default(), trial.memory.unwrap_or_default());
     let case = format!("=== seed {seed} | days={days} budget={budget} memory={memory}\n{script}");
-    std::fs::write(format!("{}/generated-{test}.cases", env!("CARGO_TARGET_TMPDIR")), &case).unwrap();
+    std::fs::write(format!("{}/generated-{test}.cases", env!("CARGO_TARGET_TMPDIR")), &case)
+        .unwrap();
     case
 }

@@ -57,9 +57,15 @@ impl Context<'_> {
             (Kind::Array(left), Kind::Array(right)) => self.equal_arrays(left, right, depth + 1)?,
             (Kind::Object(_) | Kind::Array(_), _) | (_, Kind::Object(_) | Kind::Array(_)) => false,
             // A finite number's own text reads as a number, so no other text can be the same.
-            (Kind::Number(number), Kind::Text(_)) if number.is_finite() => self.read_number(right)? == Some(number),
-            (Kind::Text(_), Kind::Number(number)) if number.is_finite() => self.read_number(left)? == Some(number),
-            (Kind::Text(left), Kind::Text(right)) if !(text::may_be_number(left) && text::may_be_number(right)) => {
+            (Kind::Number(number), Kind::Text(_)) if number.is_finite() => {
+                self.read_number(right)? == Some(number)
+            }
+            (Kind::Text(_), Kind::Number(number)) if number.is_finite() => {
+                self.read_number(left)? == Some(number)
+            }
+            (Kind::Text(left), Kind::Text(right))
+                if !(text::may_be_number(left) && text::may_be_number(right)) =>
+            {
                 self.charge_scan(if left.len() == right.len() { left.len() } else { 0 })?;
                 text::equal(left, right)
             }

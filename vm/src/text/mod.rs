@@ -7,7 +7,8 @@ mod search;
 
 pub use self::case::{compare, equal, fold, push_folded, to_lower, to_upper};
 pub use self::numbers::{
-    DEFAULT_FORMAT, describe_number, is_format, may_be_number, read_number, read_point, write_number, write_whole,
+    DEFAULT_FORMAT, describe_number, is_format, may_be_number, read_number, read_point,
+    write_number, write_whole,
 };
 pub use self::search::Search;
 

@@ -14,8 +14,11 @@ const EXACT_DIGITS: usize = 15;
 /// The number that text reads as: a sign, digits and at most one point, with or without blanks.
 #[inline]
 pub fn read_number(text: &str) -> Option<f64> {
-    let digit = |number: u64, byte: u8| byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'));
-    if (1..=EXACT_DIGITS).contains(&text.len()) && let Some(number) = text.bytes().try_fold(0, digit) {
+    let digit =
+        |number: u64, byte: u8| byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'));
+    if (1..=EXACT_DIGITS).contains(&text.len())
+        && let Some(number) = text.bytes().try_fold(0, digit)
+    {
         return Some(number as f64);
     }
     may_be_number(text).then(|| read_any_number(text))?
@@ -25,7 +28,10 @@ pub fn read_number(text: &str) -> Option<f64> {
 #[inline]
 pub fn may_be_number(text: &str) -> bool {
     // The last is how a no-break space begins.
-    matches!(text.as_bytes().first(), Some(b'0'..=b'9' | b'-' | b'+' | b'.' | b' ' | b'\t' | b'\n' | 0xc2))
+    matches!(
+        text.as_bytes().first(),
+        Some(b'0'..=b'9' | b'-' | b'+' | b'.' | b' ' | b'\t' | b'\n' | 0xc2)
+    )
 }
 
 fn read_any_number(text: &str) -> Option<f64> {

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod completions;
 mod disasm;
+mod explain;
 mod fmt;
 mod games;
 mod lsp;
@@ -22,6 +23,7 @@ use crate::terminal::Terminal;
 pub enum Command {
     New(new::Arguments),
     Check(check::Arguments),
+    Explain(explain::Arguments),
     Run(run::Arguments),
     Play(play::Arguments),
     Compare(compare::Arguments),
@@ -42,6 +44,7 @@ impl Command {
         match self {
             Self::New(arguments) => arguments.run(terminal),
             Self::Check(arguments) => arguments.run(terminal),
+            Self::Explain(arguments) => arguments.run(terminal),
             Self::Run(arguments) => arguments.run(terminal),
             Self::Play(arguments) => arguments.run(terminal),
             Self::Compare(arguments) => arguments.run(terminal),

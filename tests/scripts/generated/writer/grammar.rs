@@ -17,7 +17,8 @@ pub const GLOBALS: &str = "inslgrt";
 /// The types that handlers take and return.
 pub const PASSED: &[char] = &['i', 'i', 'i', 'n', 'n', 'b', 's', 'p', 'l', 'l', 'g', 'r', 't', 'v'];
 
-const PLAIN: Type = Type { letter: ' ', literals: &[], elements: &[], templates: &[], in_game: &[] };
+const PLAIN: Type =
+    Type { letter: ' ', literals: &[], elements: &[], templates: &[], in_game: &[] };
 
 #[rustfmt::skip]
 pub const TYPES: &[Type] = &[
@@ -157,8 +158,8 @@ pub const TYPES: &[Type] = &[
         letter: 'o',
         literals: &["piece 1", "fighter 1", "army 1", "last piece"],
         templates: &[
-            "piece $k", "fighter $k", "current piece $k", "any piece", "piece $k of continent 1", "my city 1",
-            "last raider piece", "the nearest piece to $p", "the nearest city to $o", "the capital",
+            "piece $k", "fighter $k", "current piece $k", "any piece", "piece $k of continent 1", "same(my city 1)",
+            "last raider piece", "the nearest piece to $p", "same(the nearest city to $o)", "same(the capital)",
         ],
         ..PLAIN
     },
@@ -274,6 +275,11 @@ pub const GAME_BLOCKS: &[&str] = &[
     "repeat with #k = 1 to number of fighters ;   put fighter #k into #o ; … ; end repeat",
 ];
 
-pub const RECEIVERS: &[&str] = &["every fighter", "every raider piece", "every army", "every piece", "every city"];
-pub const MESSAGES: &[&str] = &["act", "act", "ping", "ping", "arrived", "contact", "contact with enemy piece", "destroyed"];
-pub const RULES: &[&str] = &["when there is a fighter where its moves < 5", "when the current number of raider pieces > 1"];
+pub const RECEIVERS: &[&str] =
+    &["every fighter", "every raider piece", "every army", "every piece", "every city"];
+pub const MESSAGES: &[&str] =
+    &["act", "act", "ping", "ping", "arrived", "contact", "contact with enemy piece", "destroyed"];
+pub const RULES: &[&str] = &[
+    "when there is a fighter where its moves < 5",
+    "when the current number of raider pieces > 1",
+];

@@ -50,7 +50,10 @@ impl Dice {
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
-        self.bytes.next().map_or_else(|| self.random.below(bound as u64) as usize, |byte| usize::from(byte) % bound)
+        self.bytes.next().map_or_else(
+            || self.random.below(bound as u64) as usize,
+            |byte| usize::from(byte) % bound,
+        )
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -70,7 +73,8 @@ impl Plan {
 
 pub fn script(mut dice: Dice, plan: Plan) -> String {
     let tameness = dice.pick(&[25, 80, 250, 250]);
-    let mut writer = Writer { dice, plan, tameness, callable: Vec::new(), named: BTreeSet::new(), loops: 0 };
+    let mut writer =
+        Writer { dice, plan, tameness, callable: Vec::new(), named: BTreeSet::new(), loops: 0 };
     let globals: Vec<String> = GLOBALS.chars().map(|letter| format!("{letter}0")).collect();
     let mut script = format!("global {}\n{}", globals.join(", "), grammar::PRELUDE);
     for number in 0..writer.dice.below(plan.size + 1) {
@@ -98,17 +102,22 @@ impl Writer {
         let mut body = String::new();
         for _ in 0..=self.dice.below(self.plan.size) {
             let statement = self.statement(2);
-            body += &if self.dice.one_in(2) { statement } else { self.guarded(&statement) };
+            body += &if self.dice.one_in(3) { statement } else { self.guarded(&statement) };
         }
         if self.dice.one_in(2) {
             // By now the loop has been compiled for the types that it saw.
             let change = self.dice.pick(grammar::CHANGES);
-            body += &format!("if pass1 = {} then {}\n", 1 + self.dice.below(rounds), self.fill(change, 1));
+            body += &format!(
+                "if pass1 = {} then {}\n",
+                1 + self.dice.below(rounds),
+                self.fill(change, 1)
+            );
         }
         let opening: String = globals.iter().map(|global| self.opening(global)).collect();
         let shown: Vec<&str> = globals.iter().chain(&self.named).map(String::as_str).collect();
         let rounds = format!("repeat with pass1 = 1 to {rounds}\n{}end repeat\n", indented(&body));
-        let body = format!("{opening}{}display [{}]\n", self.guarded(&rounds), shown.join(", "));
+        let rounds = if self.dice.one_in(4) { rounds } else { self.guarded(&rounds) };
+        let body = format!("{opening}{rounds}display [{}]\n", shown.join(", "));
         self.handler(&format!("on {name}"), name, &[], &body)
     }
 
@@ -119,10 +128,12 @@ impl Writer {
     fn subroutine(&mut self, number: usize) -> String {
         let (name, letters) = (format!("own{number}"), grammar::PASSED);
         let result = (!self.dice.one_in(3)).then(|| self.dice.pick(letters));
-        let letters: BTreeSet<char> = (0..self.dice.below(4)).map(|_| self.dice.pick(letters)).collect();
+        let letters: BTreeSet<char> =
+            (0..self.dice.below(4)).map(|_| self.dice.pick(letters)).collect();
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         for letter in letters {
-            let is_lent = self.dice.one_in(3) && !arguments.iter().any(|it: &String| it.contains('@'));
+            let is_lent =
+                self.dice.one_in(3) && !arguments.iter().any(|it: &String| it.contains('@'));
             parameters.push(format!("{}{letter}1", if is_lent { "@" } else { "" }));
             arguments.push(format!("{}{letter}", if is_lent { '@' } else { '$' }));
         }
@@ -134,7 +145,10 @@ impl Writer {
         let mut body = if self.dice.one_in(3) { String::new() } else { self.block(1) };
         if self.dice.one_in(4) {
             let again = self.fill(&call(&[&arguments[..], &["depth - 1".into()]].concat()), 1);
-            body += &format!("if depth > 0 then {}{again}\n", if result.is_some() { "get " } else { "" });
+            body += &format!(
+                "if depth > 0 then {}{again}\n",
+                if result.is_some() { "get " } else { "" }
+            );
             parameters.push("depth".into());
             arguments.push(self.dice.pick(&["1", "3", "3", "$k", "$k", "40", "1200"]).into());
         }
@@ -143,19 +157,31 @@ impl Writer {
         }
         body += &self.fill(&format!("return ${}\n", result.unwrap_or('i')), 2);
         if self.dice.one_in(8) {
-            body = format!("try\n{}finally\n{}end try\n", indented(&body), indented(&self.statement(0)));
+            body = format!(
+                "try\n{}finally\n{}end try\n",
+                indented(&body),
+                indented(&self.statement(0))
+            );
         }
         self.callable.push(Signature { call: call(&arguments), result });
-        let header = format!("{} {name} {}", if result.is_some() { "function" } else { "on" }, parameters.join(", "));
+        let header = format!(
+            "{} {name} {}",
+            if result.is_some() { "function" } else { "on" },
+            parameters.join(", ")
+        );
         self.handler(&header, &name, &parameters, &body)
     }
 
     fn listeners(&mut self) -> String {
         let mut script = String::new();
         for _ in 0..=self.dice.below(4) {
-            let (receiver, message) = (self.dice.pick(grammar::RECEIVERS), self.dice.pick(grammar::MESSAGES));
+            let (receiver, message) =
+                (self.dice.pick(grammar::RECEIVERS), self.dice.pick(grammar::MESSAGES));
             if !script.contains(receiver) {
-                script += &format!("script of {receiver}\n{}end script\n", indented(&self.listener(true, message)));
+                script += &format!(
+                    "script of {receiver}\n{}end script\n",
+                    indented(&self.listener(true, message))
+                );
             }
         }
         let (rule, body) = (self.dice.pick(grammar::RULES), self.block(1));
@@ -175,11 +201,15 @@ impl Writer {
 
     /// Gives a value to each variable that the body has named, and wraps all that up.
     fn handler(&mut self, header: &str, name: &str, parameters: &[String], body: &str) -> String {
-        let is_local = |variable: &String| !parameters.iter().any(|parameter| parameter.ends_with(variable));
-        let opening: String = std::mem::take(&mut self.named).into_iter().filter(is_local).map(|it| self.opening(&it)).collect();
+        let is_local =
+            |variable: &String| !parameters.iter().any(|parameter| parameter.ends_with(variable));
+        let opening: String = std::mem::take(&mut self.named)
+            .into_iter()
+            .filter(is_local)
+            .map(|it| self.opening(&it))
+            .collect();
         format!("{header}\n{}end {name}\n", indented(&(opening + body)))
     }
-
 
     fn opening(&mut self, variable: &str) -> String {
         let literal = self.dice.pick(type_of(variable.chars().next().unwrap_or('v')).literals);
@@ -187,15 +217,22 @@ impl Writer {
     }
 
     fn block(&mut self, depth: usize) -> String {
-        let block: String = (0..=self.dice.below(self.plan.size - 1)).map(|_| self.statement(depth)).collect();
+        let block: String =
+            (0..=self.dice.below(self.plan.size - 1)).map(|_| self.statement(depth)).collect();
         // A one-line `if` would take an `else` that follows the block.
-        if block.lines().last().is_some_and(|last| last.starts_with("if ")) { block + "get 0\n" } else { block }
+        if block.lines().last().is_some_and(|last| last.starts_with("if ")) {
+            block + "get 0\n"
+        } else {
+            block
+        }
     }
 
     fn statement(&mut self, depth: usize) -> String {
         let template = match self.dice.below(12) {
             0..=3 if depth > 0 => return self.compound(depth - 1),
-            4 if self.loops > 0 => self.dice.pick(&["if $b then exit repeat", "if $b then next repeat"]).into(),
+            4 if self.loops > 0 => {
+                self.dice.pick(&["if $b then exit repeat", "if $b then next repeat"]).into()
+            }
             5 | 6 if let Some(call) = self.call(None) => call,
             7..=9 if self.plan.has_world => self.dice.pick(grammar::COMMANDS).into(),
             _ => self.dice.pick(grammar::STATEMENTS).to_owned(),
@@ -205,19 +242,26 @@ impl Writer {
     }
 
     fn compound(&mut self, depth: usize) -> String {
-        let templates = if self.plan.has_world && self.dice.one_in(3) { grammar::GAME_BLOCKS } else { grammar::BLOCKS };
+        let templates = if self.plan.has_world && self.dice.one_in(3) {
+            grammar::GAME_BLOCKS
+        } else {
+            grammar::BLOCKS
+        };
         let template = self.dice.pick(templates);
         let is_loop = usize::from(template.contains("end repeat"));
         self.loops += is_loop;
         let template = template.replace('?', &(self.loops + 1).to_string());
-        let line = |line| if line == "…" { indented(&self.block(depth)) } else { self.fill(line, 1) + "\n" };
+        let line = |line| {
+            if line == "…" { indented(&self.block(depth)) } else { self.fill(line, 1) + "\n" }
+        };
         let lines = template.split(" ; ").map(line).collect();
         self.loops -= is_loop;
         lines
     }
 
     fn call(&mut self, result: Option<char>) -> Option<String> {
-        let fitting: Vec<&Signature> = self.callable.iter().filter(|it| it.result == result).collect();
+        let fitting: Vec<&Signature> =
+            self.callable.iter().filter(|it| it.result == result).collect();
         (!fitting.is_empty()).then(|| self.dice.pick(&fitting).call.clone())
     }
 
@@ -227,7 +271,9 @@ impl Writer {
         while let Some(character) = characters.next() {
             match (character, "$#@".contains(character).then(|| characters.next()).flatten()) {
                 ('$', Some(letter)) => filled += &self.expression(letter, depth),
-                ('@', Some(letter)) if !type_of(letter).elements.is_empty() && self.dice.one_in(3) => {
+                ('@', Some(letter))
+                    if !type_of(letter).elements.is_empty() && self.dice.one_in(3) =>
+                {
                     let element = self.dice.pick(type_of(letter).elements);
                     filled += &self.fill(element, 0);
                 }
@@ -239,7 +285,8 @@ impl Writer {
     }
 
     fn variable(&mut self, letter: char) -> String {
-        let number = self.dice.pick(if GLOBALS.contains(letter) { &[1, 1, 1, 2, 2, 0] } else { &[1, 2] });
+        let number =
+            self.dice.pick(if GLOBALS.contains(letter) { &[1, 1, 1, 2, 2, 0] } else { &[1, 2] });
         let variable = format!("{letter}{number}");
         if number > 0 {
             self.named.insert(variable.clone());
@@ -253,10 +300,17 @@ impl Writer {
             return format!("(same({}))", self.expression('v', depth.min(1)));
         }
         let template = match self.dice.below(10) {
-            2 | 3 if depth > 0 && let Some(call) = self.call(Some(letter)) => call,
-            4 | 5 if depth > 0 && self.plan.has_world && !own.in_game.is_empty() => self.dice.pick(own.in_game).into(),
+            2 | 3
+                if depth > 0
+                    && let Some(call) = self.call(Some(letter)) =>
+            {
+                call
+            }
+            4 | 5 if depth > 0 && self.plan.has_world && !own.in_game.is_empty() => {
+                self.dice.pick(own.in_game).into()
+            }
             2.. if depth > 0 => self.dice.pick(own.templates).into(),
-            0..=2 => return format!("({})", self.dice.pick(own.literals)),
+            choice if choice < 3 => return format!("({})", self.dice.pick(own.literals)),
             _ => return self.fill(&format!("@{letter}"), 0),
         };
         format!("({})", self.fill(&template, depth - 1))
