@@ -78,6 +78,16 @@ fn a_view_takes_secrets_out_of_the_log_and_the_file() {
 }
 
 #[test]
+fn a_view_hides_the_other_sides_warnings_and_profile() {
+    let desk = Desk::new();
+    desk.write("careless.muster", "on turn\n  put 1 into spare\nend turn\n");
+    let call = "play careless.muster idle --days 1 --profile --view";
+    desk.run(&format!("{call} 1")).ends(0).reports("spare").prints("spare");
+    let other = desk.run(&format!("{call} 2")).ends(0);
+    assert!(!(other.output + &other.reports).contains("spare"));
+}
+
+#[test]
 fn a_replay_that_cannot_be_written_is_refused_before_the_game() {
     let desk = Desk::new();
     for path in ["absent/game.html", "secretive.muster", "duel.toml", "."] {

@@ -85,6 +85,7 @@ fn a_store_takes_late_entries_and_more_pairs() {
 fn changed_bots_and_rules_are_refused() {
     let desk = Desk::new();
     let call = format!("{THREE} --pairs 1 --store s.db");
+    desk.run(&format!("{call} --report ./s.db")).ends(2).reports("cannot write ./s.db");
     desk.json(&call);
     let before = desk.bytes("s.db");
     desk.write("coin.muster", desk.text("coin.muster").replace("30", "31"));

@@ -49,8 +49,8 @@ impl Entrant {
     /// Always compiles the source, because the prices in a `.musterc` file can be forged.
     pub fn new(script: &Script, findings: &mut Findings) -> Result<Option<Self>> {
         let compilation = script.compile(None)?;
-        findings
-            .add(compilation.diagnostics.iter().filter(|it| it.is_error()), &compilation.sources);
+        findings.takes_warnings = false;
+        findings.add(&compilation.diagnostics, &compilation.sources);
         Ok(compilation.bytecode.map(|mut bytecode| {
             // Errors then name the same files in any folder, and on any worker.
             muster_loader::forget_folder(&mut bytecode.files);

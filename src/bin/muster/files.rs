@@ -89,15 +89,9 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     /// Fails now, before any long work, if the file cannot be written or is one of the inputs.
     pub fn new(path: &'a Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
-        let is_input = |input: &Path| {
-            input == path
-                || path
-                    .canonicalize()
-                    .is_ok_and(|real| input.canonicalize().is_ok_and(|it| it == real))
-        };
         if is_standard_input(path) {
             return Err(Failure::Call("`-` is for input; name a file to write".into()));
-        } else if inputs.into_iter().any(|input| is_input(input.as_ref())) {
+        } else if inputs.into_iter().any(|input| real_path(input.as_ref()) == real_path(path)) {
             return Err(Failure::unwritable(path, "this command reads it"));
         } else if path.is_dir() {
             return Err(Failure::unwritable(path, "it is a folder"));
@@ -131,18 +125,22 @@ impl<'a> Output<'a> {
             draft.as_file().set_permissions(old.permissions())?;
         }
         draft.as_file().sync_all()?;
-        draft.persist(self.target()).map(drop).map_err(|error| error.error)
+        draft.persist(real_path(self.path)).map(drop).map_err(|error| error.error)
     }
 
     /// Made as any new file is, and not private as a temporary one would be.
     fn draft(&self) -> io::Result<NamedTempFile> {
-        let target = self.target();
+        let target = real_path(self.path);
         let folder = target.parent().unwrap_or(Path::new(""));
         tempfile::Builder::new().prefix(".muster-").make_in(folder, |path| File::create_new(path))
     }
+}
 
-    /// A link stays a link.
-    fn target(&self) -> PathBuf {
-        self.path.canonicalize().unwrap_or_else(|_| self.path.to_owned())
-    }
+/// With links followed, even if the file itself has yet to be made.
+fn real_path(path: &Path) -> PathBuf {
+    let by_folder = || {
+        let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+        Some(folder.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(by_folder).unwrap_or_else(|| path.to_owned())
 }

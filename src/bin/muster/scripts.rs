@@ -101,16 +101,18 @@ fn with_hint(path: &Path, failure: Failure) -> Failure {
 pub struct Findings<'a> {
     terminal: &'a Terminal,
     pub all: Vec<JsonDiagnostic>,
+    /// Warnings quote the source, so they are not for those who may not see it.
+    pub takes_warnings: bool,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(terminal: &'a Terminal) -> Self {
-        Self { terminal, all: Vec::new() }
+        Self { terminal, all: Vec::new(), takes_warnings: true }
     }
 
     /// A file that two scripts use has its mistakes shown once.
-    pub fn add<'b>(&mut self, found: impl IntoIterator<Item = &'b Diagnostic>, sources: &Sources) {
-        for diagnostic in found {
+    pub fn add(&mut self, found: &[Diagnostic], sources: &Sources) {
+        for diagnostic in found.iter().filter(|it| self.takes_warnings || it.is_error()) {
             let json = diagnostic.to_json(sources);
             if !self.all.contains(&json) {
                 self.terminal.draw(diagnostic, sources);

@@ -31,6 +31,7 @@ impl Arguments {
     pub fn run(self, terminal: &Terminal) -> Result {
         let scripts = self.scripts()?;
         let mut findings = Findings::new(terminal);
+        findings.takes_warnings = false;
         let (mut changed, mut troubles) = (Vec::new(), Vec::new());
         let mut result = json!({});
         for path in &scripts {
@@ -101,10 +102,7 @@ fn formatted(path: &Path, text: &str, findings: &mut Findings) -> Option<String>
     let compilation = muster_loader::compile(&files::name_of(path), text, &read, None);
     let formatted = format(&compilation.scripts[0], text);
     if formatted.is_none() {
-        findings.add(
-            compilation.diagnostics.iter().filter(|found| found.is_error()),
-            &compilation.sources,
-        );
+        findings.add(&compilation.diagnostics, &compilation.sources);
     }
     formatted
 }

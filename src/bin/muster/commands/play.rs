@@ -46,8 +46,12 @@ impl Arguments {
     pub fn run(self, terminal: &Terminal) -> Result {
         let mut findings = Findings::new(terminal);
         let scripts = [Script::read(&self.first)?, Script::read(&self.second)?];
-        let first = scripts[0].load(self.ordering.as_deref(), &mut findings)?;
-        let second = scripts[1].load(self.ordering.as_deref(), &mut findings)?;
+        let audience = self.view.audience();
+        let mut load = |seat: Seat| {
+            findings.takes_warnings = audience.is_privy_to(seat);
+            scripts[seat.index()].load(self.ordering.as_deref(), &mut findings)
+        };
+        let (first, second) = (load(Seat::One)?, load(Seat::Two)?);
         let (conditions, world) = self.game.settle(&mut findings)?;
         let (Some(first), Some(second), Some(world)) = (first, second, world) else {
             return Err(findings.give_up(json!({ "winner": null, "log": [], "seats": [] })));
@@ -55,7 +59,7 @@ impl Arguments {
         let inputs = [&self.first, &self.second].into_iter().chain(&self.game.world);
         let replay = self.replay.as_deref().map(|path| Output::new(path, inputs)).transpose()?;
 
-        let (seed, audience) = (conditions.seed, self.view.audience());
+        let seed = conditions.seed;
         let bots = scripts.each_ref().map(|script| script.name.as_str());
         let mut game = Game::new(&world, seed, [&first, &second], self.game.engine.jit().into());
         let mut commentary = Commentary::new(terminal, &game, bots, audience);
