@@ -25,15 +25,10 @@ impl<const WIDTH: usize> Table<WIDTH> {
     }
 
     pub fn add_day(&mut self, rows: Rows<WIDTH>) {
-        let mut differences = std::mem::take(&mut self.rows);
-        differences.values_mut().flatten().for_each(|cell| *cell = -*cell);
-        for (&number, row) in &rows {
-            let difference = differences.entry(number).or_insert([0; WIDTH]);
-            difference.iter_mut().zip(row).for_each(|(difference, cell)| *difference += cell);
-        }
+        let differences = differences(&self.rows, &rows);
         for (column, history) in self.history.iter_mut().enumerate() {
             let (mut change, mut previous) = (Change::default(), 0);
-            for (&number, row) in differences.iter().filter(|(_, row)| row[column] != 0) {
+            for &(number, ref row) in differences.iter().filter(|(_, row)| row[column] != 0) {
                 change.0.push(number - std::mem::replace(&mut previous, number));
                 change.1.push(row[column]);
             }
@@ -47,6 +42,23 @@ impl<const WIDTH: usize> Table<WIDTH> {
     }
 }
 
+/// What was added to each row that changed, in the order of the rows.
+fn differences<const WIDTH: usize>(
+    old: &Rows<WIDTH>,
+    new: &Rows<WIDTH>,
+) -> Vec<(u32, [i32; WIDTH])> {
+    let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+    let mut changed = Vec::new();
+    while let Some(&number) = old.peek().into_iter().chain(new.peek()).map(|row| row.0).min() {
+        let [before, after] = [&mut old, &mut new]
+            .map(|rows| rows.next_if(|row| *row.0 == number).map_or(&[0; WIDTH], |row| row.1));
+        if before != after {
+            changed.push((number, std::array::from_fn(|column| after[column] - before[column])));
+        }
+    }
+    changed
+}
+
 /// Numbers texts in the order in which they are first met. The empty text is 0.
 pub(crate) struct Texts(HashMap<String, u32>);
 
@@ -56,6 +68,9 @@ impl Texts {
     }
 
     pub fn number(&mut self, text: &str) -> u32 {
+        if text.is_empty() {
+            return 0;
+        }
         let next = self.0.len() as u32;
         self.0.get(text).copied().unwrap_or_else(|| {
             self.0.insert(text.to_owned(), next);

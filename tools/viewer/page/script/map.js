@@ -6,7 +6,7 @@ class MapCanvas {
   /**
    * @param {Game} game
    * @param {() => void} redraw
-   * @param {(cell: number) => void} choose
+   * @param {(place: number[]) => void} choose
    */
   constructor(game, redraw, choose) {
     this.game = game;
@@ -97,13 +97,13 @@ class MapCanvas {
     return x >= 0 && y >= 0 && x < width && y < height ? y * width + x + 1 : 0;
   }
 
-  /** @param {(cell: number) => void} choose */
+  /** @param {(place: number[]) => void} choose */
   listen(choose) {
     const pointer = element("pointer", HTMLOutputElement);
     let dragged = 0;
     this.canvas.onpointerdown = () => (dragged = 0);
     this.canvas.onpointerleave = () => (pointer.value = "");
-    this.canvas.onclick = (event) => dragged < 5 && choose(this.cellOf(event));
+    this.canvas.onclick = (event) => dragged < 5 && choose(this.placeOf(event));
     this.canvas.onpointermove = (event) => {
       pointer.value = pointText(this.cellOf(event), this.game.width);
       if (!event.buttons) return;

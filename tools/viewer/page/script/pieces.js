@@ -34,6 +34,7 @@ function drawScene(pen, { view, marking, progress, selected, destination }, widt
     const [[x0, y0], [x1, y1]] = [cornerOf(from, width), cornerOf(cell, width)];
     drawObject(pen, view, row, x0 + (x1 - x0) * progress, y0 + (y1 - y0) * progress, x1 < x0);
   }
+  if (progress === 1) drawCounts(pen, view, objects, width);
   for (const source of marking) drawMarks(pen, source, width);
   if (selected) drawSelection(pen, cornerOf(selected, width), cornerOf(destination || selected, width));
 }
@@ -77,6 +78,32 @@ function drawObject(pen, view, row, x, y, westward) {
   if (view.number("hidden", row)) pen.globalAlpha = 0.55;
   if (kind !== CITY) pen.stroke(path);
   pen.fill(path, "evenodd");
+  pen.restore();
+}
+
+/**
+ * Where one silhouette stands for several objects, says how many more, if there is room to.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {number[]} objects
+ * @param {number} width
+ */
+function drawCounts(pen, view, objects, width) {
+  const pixel = devicePixelRatio / pen.getTransform().a;
+  if (pixel > 1 / 15) return;
+  /** @type {Map<number, number>} */
+  const others = new Map();
+  for (const cell of objects.map((row) => view.number("at", row))) others.set(cell, (others.get(cell) ?? -1) + 1);
+  pen.save();
+  pen.scale(pixel, pixel);
+  Object.assign(pen, { font: "600 10px system-ui, sans-serif", fillStyle: HIGHLIGHT, strokeStyle: INK, lineWidth: 3 });
+  Object.assign(pen, { textAlign: "center", lineJoin: "round" });
+  for (const [cell, count] of others) {
+    if (!count) continue;
+    const [x, y] = cornerOf(cell, width).map((edge) => (edge + 1) / pixel);
+    pen.strokeText(`+${count}`, x, y + 3);
+    pen.fillText(`+${count}`, x, y + 3);
+  }
   pen.restore();
 }
 

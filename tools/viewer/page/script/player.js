@@ -23,7 +23,7 @@ class Player {
     this.shown = "";
     this.scrubber = element("scrubber", HTMLInputElement);
     this.speed = element("speed", HTMLSelectElement);
-    this.map = new MapCanvas(game, () => this.redraw(), (cell) => this.choose(cell));
+    this.map = new MapCanvas(game, () => this.redraw(), (place) => this.choose(place));
     this.charts = new Charts(game, (day) => this.seek(day));
     this.viewButtons = new Map(names.map((name) => [name, this.viewButton(name)]));
     this.listen();
@@ -74,10 +74,25 @@ class Player {
     this.show();
   }
 
-  /** @param {number} cell */
-  choose(cell) {
-    const [first] = this.objectsAt(cell);
-    this.followed = first === undefined ? "" : this.view.text("id", first);
+  /**
+   * Follows what is shown nearest to a place, since on a small map a silhouette overlaps its cell.
+   * @param {number[]} place
+   */
+  choose([x, y]) {
+    const { view } = this;
+    /** @type {(cell: number) => number} */
+    const distance = (cell) => {
+      const [left, top] = cornerOf(cell, this.game.width);
+      return Math.hypot(left + 0.5 - x, top + 0.5 - y);
+    };
+    const near = view.rows("at").map((row) => view.number("at", row)).filter((cell) => distance(cell) < 0.9);
+    const [first] = this.objectsAt(near.sort((a, b) => distance(a) - distance(b))[0]);
+    this.follow(first === undefined ? "" : view.text("id", first));
+  }
+
+  /** @param {string} id */
+  follow(id) {
+    this.followed = id;
     this.show();
   }
 
@@ -173,7 +188,7 @@ class Player {
       ["", ["0"], () => this.look(BOARD)],
       ["", ["1"], () => this.look("1")],
       ["", ["2"], () => this.look("2")],
-      ["", ["Escape"], () => this.choose(0)],
+      ["", ["Escape"], () => this.follow("")],
     ];
     for (const [id, , act] of actions) if (id) element(id, HTMLElement).onclick = () => act(1);
     document.onkeydown = (event) => {
