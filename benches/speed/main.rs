@@ -3,6 +3,7 @@
 //! `cargo bench --bench speed` runs them all. `cargo bench --bench speed -- native life sorting` runs
 //! one, and of its rows only those that have one of the further words in their names.
 
+mod bots;
 mod kernels;
 mod measure;
 mod promises;
@@ -20,6 +21,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("interpreter", kernels::interpreter),
     ("promises", promises::run),
     ("worst", worst::run),
+    ("bots", bots::run),
 ];
 
 fn main() -> ExitCode {

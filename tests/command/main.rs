@@ -11,3 +11,4 @@ mod playing;
 mod running;
 mod stores;
 mod tournaments;
+mod tutorial;

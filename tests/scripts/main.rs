@@ -5,5 +5,7 @@ mod examples;
 mod generated;
 mod limits;
 mod reference;
+mod showcase;
 mod spelling;
+mod stock;
 mod trial;
