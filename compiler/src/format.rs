@@ -72,7 +72,9 @@ impl<'a> Formatter<'a> {
         for (line, depth) in lines.iter().zip(&mut depths).rev() {
             let first = line.iter().find(|token| is_code(token));
             next_code = first.map(|first| (*line, first)).or(next_code);
-            let heads = next_code.filter(|(next, first)| self.heads_part(line, next, first));
+            let is_joined = line.last().is_some_and(|end| end.kind == TokenKind::JoinedLineEnd);
+            let heads =
+                next_code.filter(|(next, first)| is_joined || self.heads_part(line, next, first));
             let leader = first.or(heads.map(|(_, first)| first)).or(line.last());
             *depth = leader.map_or(0, |token| token.depth.into());
         }
@@ -110,8 +112,10 @@ impl<'a> Formatter<'a> {
         }
         if let Some(end) = line.last().filter(|token| is_line_end(token)) {
             self.write(end);
-            self.continued =
-                (end.kind == TokenKind::JoinedLineEnd).then(|| self.continued.unwrap_or(indent));
+            self.continued = self
+                .continued
+                .or(line.iter().any(is_code).then_some(indent))
+                .filter(|_| end.kind == TokenKind::JoinedLineEnd);
         }
     }
 

@@ -8,6 +8,7 @@ mod embedding;
 mod first_hour;
 mod formatting;
 mod playing;
+mod repository;
 mod running;
 mod stores;
 mod tournaments;

@@ -1,6 +1,7 @@
 //! Cuts text into tokens. All words are alike here: the parser decides which are keywords.
 
 use logos::{Lexer, Logos};
+use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::{Token, TokenKind};
 
@@ -40,11 +41,8 @@ fn rest_of_line(lexer: &mut Lexer<Raw>) {
 }
 
 fn rest_of_word(lexer: &mut Lexer<Raw>) {
-    // An accent may be saved as a character of its own, after its letter.
-    let continues =
-        |next: char| next.is_alphanumeric() || matches!(next, '_' | '\u{300}'..='\u{36f}');
     let rest = lexer.remainder();
-    lexer.bump(rest.find(|next| !continues(next)).unwrap_or(rest.len()));
+    lexer.bump(rest.find(|next| !is_xid_continue(next)).unwrap_or(rest.len()));
 }
 
 pub fn tokens(text: &str) -> Vec<Token> {
@@ -88,7 +86,7 @@ fn kind(raw: Result<Raw, ()>, lexer: &mut Lexer<Raw>, offset: usize) -> TokenKin
         Ok(Raw::UnclosedText) => TokenKind::UnclosedText,
         Ok(Raw::MisquotedText) => TokenKind::MisquotedText,
         Ok(Raw::Symbol) => TokenKind::Symbol,
-        Ok(Raw::NotAscii) if lexer.slice().starts_with(char::is_alphabetic) => {
+        Ok(Raw::NotAscii) if lexer.slice().starts_with(is_xid_start) => {
             rest_of_word(lexer);
             TokenKind::Word
         }

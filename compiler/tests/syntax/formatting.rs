@@ -78,6 +78,11 @@ fn a_tree_that_does_not_cover_the_text_formats_nothing() {
 }
 
 #[test]
+fn a_continuation_with_nothing_before_it_starts_no_statement() {
+    assert_eq!(formatted("on a\n¬\nput 1\nend a\n").unwrap(), "on a\n  ¬\n  put 1\nend a\n");
+}
+
+#[test]
 fn no_ambiguous_line_changes_its_meaning() {
     cases(include_str!("shapes.txt")).for_each(|case| check(&script(case)));
 }

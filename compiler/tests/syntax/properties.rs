@@ -1,6 +1,8 @@
 //! What holds for any text at all.
 
 use muster_compiler::diagnostics::Sources;
+use muster_compiler::{Options, compile};
+use muster_vm::Program;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -64,6 +66,18 @@ proptest! {
     #[test]
     fn any_text_parses_into_a_tree_that_spells_it(characters in any::<Vec<char>>()) {
         check(&String::from_iter(characters));
+    }
+
+    #[test]
+    fn any_mangled_script_gets_an_error_or_valid_bytecode(text in mangled_script()) {
+        let vocabulary = muster_runtime::vocabulary();
+        // With these declared, many of the samples compile.
+        let text = format!("{text}\nglobal a, b, c, d, i, j, k, n, p, t, u, x, y, z\nclass raider\n");
+        let compilation = compile("any", &text, &Options::new(vocabulary, |_| None));
+        match compilation.bytecode {
+            Some(bytecode) => assert!(Program::link(bytecode, vocabulary).is_ok()),
+            None => assert!(compilation.diagnostics.iter().any(|diagnostic| diagnostic.is_error())),
+        }
     }
 
     #[test]

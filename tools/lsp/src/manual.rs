@@ -3,7 +3,7 @@
 use muster_compiler::MESSAGES;
 use muster_compiler::syntax::Phrase;
 use muster_runtime::vocabulary;
-use muster_vm::{Form, Presence, Word};
+use muster_vm::{Form, Word};
 
 use crate::symbols::{Kind, Symbol};
 
@@ -40,37 +40,13 @@ pub fn is_called_by_game(symbol: &Symbol) -> bool {
     }
 }
 
-pub fn parameters(word: &Word) -> Vec<String> {
-    let label = |parameter: &muster_vm::Parameter| match parameter.presence {
-        Presence::Required => parameter.name.to_owned(),
-        Presence::Optional => format!("[{}]", parameter.name),
-        Presence::Repeated => format!("{}…", parameter.name),
-    };
-    word.parameters.iter().map(label).collect()
-}
-
-/// How the word is written.
-pub fn form(word: &Word) -> String {
-    let name = word.name;
-    match word.form {
-        Form::Function => format!("{name}({})", parameters(word).join(", ")),
-        Form::Property { .. } if word.parameters.is_empty() => format!("the {name}"),
-        Form::Property { .. } => format!("the {name} of X"),
-        Form::Setter => format!("set the {name} of X to V"),
-        Form::Command(pattern) => pattern.to_owned(),
-        Form::Constant | Form::Internal => name.to_owned(),
-    }
-}
-
 pub fn word_entry(word: &Word) -> String {
-    let growth =
-        if word.growth.is_empty() { String::new() } else { format!(", plus {}", word.growth) };
     let price = if word.form == Form::Constant {
         String::new()
     } else {
-        format!("\n\nOps: {}{growth}", word.price)
+        format!("\n\nOps: {}", word.cost())
     };
-    entry(&form(word), &format!("{}{price}", word.manual), word.example)
+    entry(&word.signature(), &format!("{}{price}", word.manual), word.example)
 }
 
 pub fn phrase_entry(phrase: &Phrase) -> String {

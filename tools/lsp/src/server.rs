@@ -1,5 +1,7 @@
 //! The life of a session, and which function answers each method.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
@@ -34,7 +36,9 @@ impl Server {
     /// The diagnostics that have changed since the last call.
     pub fn publish(&mut self) -> Vec<Message> {
         if std::mem::take(&mut self.has_news) {
-            self.publisher.news(&self.workspace)
+            // A fault of ours on one half-typed line must not end the session.
+            catch_unwind(AssertUnwindSafe(|| self.publisher.news(&self.workspace)))
+                .unwrap_or_default()
         } else {
             Vec::new()
         }
@@ -75,7 +79,15 @@ impl Server {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
-            (Stage::Serving, method) => self.about_document(method, request.params),
+            (Stage::Serving, method) => {
+                catch_unwind(AssertUnwindSafe(|| self.about_document(method, request.params)))
+                    .unwrap_or_else(|_| {
+                        Err((
+                            ErrorCode::InternalError,
+                            "this is a fault in Muster; please report it".into(),
+                        ))
+                    })
+            }
         };
         match answer {
             Ok(result) => Response::new_ok(request.id, result),

@@ -2,7 +2,7 @@
 
 use muster_compiler::syntax::tree::{Handler, HandlerKind};
 use muster_compiler::syntax::{Role, Token, TokenKind};
-use muster_vm::{Form, Presence, Type, Word};
+use muster_vm::{Form, Parameter, Presence, Type, Word};
 use serde_json::{Value, json};
 
 use crate::analysis::File;
@@ -54,7 +54,11 @@ fn function(file: File, name: &str, commas: usize) -> Option<Signature> {
     own(file, HandlerKind::Function, name, commas).or_else(|| {
         let word = manual::words(name).find(|word| word.form == Form::Function)?;
         let repeats = word.parameters.iter().position(|each| each.presence == Presence::Repeated);
-        let pieces = listed(&format!("{}(", word.name), manual::parameters(word), ")");
+        let pieces = listed(
+            &format!("{}(", word.name),
+            word.parameters.iter().map(Parameter::label).collect(),
+            ")",
+        );
         Some(Signature {
             pieces,
             documentation: word.manual.to_owned(),
