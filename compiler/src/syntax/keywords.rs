@@ -125,4 +125,5 @@ pub fn stands_alone(key: &str) -> bool {
 pub fn may_begin_phrase(key: &str) -> bool {
     matches!(key, "number" | "current" | "every" | "all" | "nearest" | "this" | "each")
         || ordinal(key).is_some()
+        || plural_unit(key).is_some()
 }

@@ -46,6 +46,12 @@ impl<'a> Parser<'a> {
             "every" | "all" if begins_selector() => Some(Self::every),
             "nearest" if begins_selector() => Some(Self::nearest),
             "this" if self.entry(next).noun.is_some() => Some(Self::this),
+            "chars" | "characters" | "words" | "items" | "lines" => {
+                // After a variable, only `move` lets another value follow.
+                let may_be_variable = self.is_own_value(self.position)
+                    && (self.context.value_follows || self.peek(1) == "(");
+                (self.begins_index(next) && !may_be_variable).then_some(Self::chunk)
+            }
             word if keywords::ordinal(word).is_some() => {
                 let is_element = self.peek(1) == "element" && matches!(self.peek(2), "of" | "in");
                 (is_element || keywords::chunk(self.peek(1)).is_some())
@@ -93,7 +99,7 @@ impl<'a> Parser<'a> {
         Ok(ExpressionKind::Property { name: self.property_name()?, of: Some(Box::new(owner)) })
     }
 
-    /// `item N [to M] of X`.
+    /// `item N [to M] of X`, or with `items`.
     pub(super) fn chunk(&mut self) -> Parsed<ExpressionKind> {
         let unit = self.chunk_word()?;
         let context = Context {
@@ -110,7 +116,10 @@ impl<'a> Parser<'a> {
     fn chunk_word(&mut self) -> Parsed<Unit> {
         let cannot_begin_index = self.ends_statement(self.position + 1)
             || matches!(self.peek(1), "into" | "then" | "is" | "&" | "&&" | "=" | "," | ")" | "]");
-        let Some(unit) = keywords::chunk(self.key()).filter(|_| !cannot_begin_index) else {
+        let Some(unit) = keywords::chunk(self.key())
+            .or(keywords::plural_unit(self.key()))
+            .filter(|_| !cannot_begin_index)
+        else {
             return Err(self.reserved_word("a variable"));
         };
         self.take(Role::Noun);
@@ -157,12 +166,13 @@ impl<'a> Parser<'a> {
 
     /// `number of` counts parts or objects. Before anything else it is a variable on an object.
     fn number_of(&mut self) -> Parsed<ExpressionKind> {
+        let article = usize::from(self.peek(2) == "the");
         let counted = self.position + 2;
-        let has_whole = matches!(self.peek(3), "of" | "in");
-        if let Some(unit) =
-            keywords::plural_unit(self.peek(2)).filter(|_| has_whole || !self.is_own_value(counted))
+        let has_whole = matches!(self.peek(3 + article), "of" | "in");
+        if let Some(unit) = keywords::plural_unit(self.peek(2 + article))
+            .filter(|_| has_whole || !self.is_own_value(counted))
         {
-            self.take_keywords(2);
+            self.take_keywords(2 + article);
             self.take(Role::Noun);
             return Ok(ExpressionKind::Count { unit, of: self.whole_of_part()? });
         }
