@@ -8,7 +8,7 @@ use crate::syntax::{Token, TokenKind};
 /// Of errors, and separately of warnings.
 const MOST_REPORTED: usize = 500;
 /// Past this many comparisons of names there are no more suggestions, so that time stays linear.
-const MOST_COMPARED: usize = 200_000;
+const MOST_COMPARED: usize = 500_000;
 
 #[derive(Default)]
 pub(crate) struct Report {
@@ -37,6 +37,10 @@ impl Report {
 
     pub fn errors(&self) -> usize {
         self.errors
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.errors >= MOST_REPORTED
     }
 
     pub fn quieten(&mut self, file: FileId) {
@@ -72,9 +76,11 @@ impl Report {
         word: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
-        if self.compared > MOST_COMPARED || self.errors >= MOST_REPORTED {
+        if self.compared > MOST_COMPARED || self.is_full() {
             return None;
         }
+        // A search may pass over many names that it does not compare.
+        self.compared += MOST_COMPARED / MOST_REPORTED;
         closest(word, candidates.into_iter().inspect(|_| self.compared += 1))
     }
 

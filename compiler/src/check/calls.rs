@@ -16,6 +16,9 @@ use crate::syntax::tree::{self, Name};
 /// The functions that are about the running handler.
 pub(super) const OWN_FUNCTIONS: [&str; 5] = ["param", "paramCount", "params", "result", "target"];
 
+/// A call is padded as far as its last `@` parameter, so this keeps its code in proportion to it.
+const MOST_LEFT_OUT: usize = 8;
+
 /// Arguments that no parameter may take, which are fine if the handler turns out to ask for them.
 pub(super) struct Surplus<'a> {
     pub name: &'a Name,
@@ -96,6 +99,9 @@ impl<'a> Checker<'a> {
         let callee = HandlerId(handler as u32);
         if trees.len() > parameters.len() {
             self.declared.surplus.push(Surplus { name, arguments: trees, callee: Some(callee) });
+        }
+        if let Some(far) = parameters.iter().take(super::MAX_VARIABLES).skip(trees.len() + MOST_LEFT_OUT).find(|it| it.by_reference) {
+            self.report(left_out(span, &far.name));
         }
         self.check_sharing(&mut arguments, trees);
         self.frame.routine.calls.push(Edge { callee, plain: true });
@@ -267,6 +273,12 @@ impl<'a> Checker<'a> {
             self.report(warning.with_label(tree.name.span, "the handler is here"));
         }
     }
+}
+
+#[cold]
+fn left_out(span: Span, parameter: &Name) -> Diagnostic {
+    let message = format!("a call can stop at most {MOST_LEFT_OUT} arguments short of an `@` parameter");
+    Diagnostic::new(codes::AT_ARGUMENT, span, message).with_label(parameter.span, "this one gets nothing")
 }
 
 #[cold]

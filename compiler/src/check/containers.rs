@@ -160,9 +160,16 @@ impl<'a> Checker<'a> {
         }
         let mut container =
             Container { span: tree.span, store: self.store(whole, steps)?, chunks: Vec::new() };
+        // The text around a `middle` or `any` chunk, and how many of the chunks lead to it.
+        let mut known: Option<(Expression, usize)> = None;
         for (unit, position, span) in chunks.into_iter().rev() {
             let around =
-                matches!(position, Position::Middle | Position::Any).then(|| self.read(&container));
+                matches!(position, Position::Middle | Position::Any).then(|| {
+                let (whole, done) = known.take().unwrap_or_else(|| (self.read_store(&container), 0));
+                let around = self.read_through(whole, &container.chunks[done..]);
+                let held = if container.chunks.is_empty() { around } else { self.hold(around, steps) };
+                known.insert((held, container.chunks.len())).0.clone()
+            });
             let (first, last) = self.bounds(span, unit, position, around);
             container
                 .chunks
@@ -203,10 +210,11 @@ impl<'a> Checker<'a> {
 
     pub(super) fn read(&mut self, container: &Container) -> Expression {
         let whole = self.read_store(container);
-        let chunks = container.chunks.iter();
-        chunks.fold(whole, |whole, (unit, bounds)| {
-            self.read_chunk(container.span, *unit, bounds.clone(), whole)
-        })
+        self.read_through(whole, &container.chunks)
+    }
+
+    fn read_through(&mut self, whole: Expression, chunks: &[(Unit, Bounds)]) -> Expression {
+        chunks.iter().fold(whole, |whole, (unit, bounds)| self.read_chunk(whole.span, *unit, bounds.clone(), whole))
     }
 
     pub(super) fn write(

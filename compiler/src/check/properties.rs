@@ -138,7 +138,8 @@ impl<'a> Checker<'a> {
                         object.span.before(),
                         "the location of ",
                     ),
-                    false => error.with_note(self.properties_of(noun)),
+                    false if self.report.is_full() => error,
+ false => error.with_note(self.properties_of(noun)),
                 },
             );
         }

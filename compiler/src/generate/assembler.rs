@@ -8,6 +8,8 @@ use crate::prices;
 /// The work that the verifier allows after a charge, and for each op of it.
 const CREDIT: i64 = 64;
 const CREDIT_PER_OP: i64 = 16;
+/// A run that costs this much is split, well before the verifier would refuse its charge.
+const LARGE_CHARGE: u32 = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Label(u32);
@@ -81,7 +83,8 @@ impl Assembler {
         if price == 0 || self.credit.is_none() {
             return;
         }
-        let run = self.run.unwrap_or_else(|| self.open(Op::Charge { ops: 0 }, self.statement));
+        let has_room = |run: &usize| self.ops_at(*run) < LARGE_CHARGE;
+        let run = self.run.filter(has_room).unwrap_or_else(|| self.open(Op::Charge { ops: 0 }, self.statement));
         if let Op::Charge { ops } | Op::Checkpoint { ops } = &mut self.code[run] {
             *ops += price;
         }
@@ -123,6 +126,10 @@ impl Assembler {
             *target = self.labels[target.index()].position;
         }
         (self.code, self.spans, self.shares)
+    }
+
+    fn ops_at(&self, run: usize) -> u32 {
+        if let Op::Charge { ops } | Op::Checkpoint { ops } = self.code[run] { ops } else { 0 }
     }
 
     fn open(&mut self, charge: Op, span: Span) -> usize {

@@ -1,0 +1,67 @@
+//! The manual's two examples for each code: one gets it, and the other is clean.
+
+use muster_compiler::diagnostics::codes::{self, Stage};
+use muster_compiler::diagnostics::{Code, Diagnostic, FileId, Sources};
+use muster_runtime::Run;
+use muster_runtime::setup::WorldFile;
+
+use crate::{america, compile, link, run};
+
+/// Too long for the manual, so `limits` makes their examples and snapshots.
+const LONG: [Code; 4] = [codes::SOURCE_TOO_LARGE, codes::TOO_MANY, codes::TOO_COMPLEX, codes::TOO_MANY_ERRORS];
+
+fn diagnostics(stage: Stage, text: &str) -> (Vec<Diagnostic>, Sources) {
+    if stage == Stage::World {
+        let mut sources = Sources::new();
+        sources.add("world.toml", text);
+        return (WorldFile::parse(text, FileId(0)).err().unwrap_or_default(), sources);
+    }
+    let compilation = compile(text);
+    if stage != Stage::Run {
+        return (compilation.diagnostics, compilation.sources);
+    }
+    let (program, world) = (link(compilation), america());
+    // Enough to fill the memory of a run, which only one example is meant to do.
+    let budget = if text.contains("t & t") { 1 << 30 } else { 1_000_000 };
+    let (_, report) = run(&program, Run { world: Some(&world), budget: Some(budget), ..Run::default() });
+    let diagnose = |failure| muster_compiler::diagnose(failure, program.bytecode());
+    (report.failures.iter().map(diagnose).collect(), muster_compiler::sources_of(program.bytecode()))
+}
+
+fn with_examples() -> impl Iterator<Item = Code> {
+    Code::all().filter(|code| !code.wrong.is_empty())
+}
+
+#[test]
+fn each_wrong_example_gets_its_code_and_no_other() {
+    for code in with_examples() {
+        let (found, sources) = diagnostics(code.stage, code.wrong);
+        assert_eq!(found.iter().map(|diagnostic| diagnostic.code).collect::<Vec<_>>(), [code]);
+        insta::assert_snapshot!(code.name, found[0].draw(&sources, false), code.wrong);
+    }
+}
+
+#[test]
+fn each_right_example_is_clean() {
+    for code in with_examples() {
+        assert_eq!(diagnostics(code.stage, code.right).0, [], "{code:?}");
+        assert!(code.stage != Stage::Run || compile(code.right).diagnostics.is_empty(), "{code:?}");
+    }
+}
+
+#[test]
+fn each_fix_removes_its_error() {
+    for code in with_examples() {
+        for fix in &diagnostics(code.stage, code.wrong).0[0].fixes {
+            let (left, _) = diagnostics(code.stage, &fix.apply(code.wrong));
+            assert!(left.iter().all(|other| other.code != code && !other.is_error()), "{code:?}: {left:?}");
+        }
+    }
+}
+
+#[test]
+fn only_limits_go_without_examples() {
+    for code in Code::all().filter(|code| code.wrong.is_empty()) {
+        assert!(LONG.contains(&code) || code == codes::NESTED_TOO_DEEPLY || code.stage == Stage::World, "{code:?}");
+    }
+}
