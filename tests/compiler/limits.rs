@@ -86,9 +86,14 @@ fn nesting() {
     at_most(deepest, "nested-too-deeply", script);
 }
 
-/// Every way to nest, as deep as the parser allows, on a test thread's small stack.
 #[test]
-fn the_deepest_of_anything_compiles() {
+fn the_deepest_of_anything_compiles_on_a_small_stack() {
+    // Frames are several times larger with no optimising.
+    let bytes = if cfg!(debug_assertions) { 3 << 20 } else { 1 << 20 };
+    std::thread::Builder::new().stack_size(bytes).spawn(nest_in_every_way).unwrap().join().unwrap();
+}
+
+fn nest_in_every_way() {
     let expressions = [
         ("(t or t and t = t < t & t + t * t ^ ", ")"),
         ("(", " ^ t ^ t * t * t + t + t & t < t < t = t = t and t or t)"),

@@ -60,8 +60,8 @@ unknown-property put the total => put total
 unknown-property put the reslt => put the result
 unknown-property set the itemDelimeter to ";" => set the itemDelimiter to ";"
 unknown-property delete the plan of me
-unknown-class put 1 is a numbr => put 1 is a number
-unknown-class put 1 is a boolean => put 1 is a logical
+unknown-class put me is a raidr => put me is a raider
+unknown-class put me is a scout
 unknown-class put number of enmy pieces => put number of enemy pieces
 unknown-class put raidr fighter 1 => put raider fighter 1
 unhandled-message send nosuch to me
@@ -194,7 +194,8 @@ constant-failed constant A = B, B = A
 constant-failed constant A = 1 / 0, B = A + 1
 constant-failed constant A = own() ; function own ; return A ; end own
 unreachable-code on contact ; end contact ; on contact with enemy army ; end contact
-hidden-constant on pair limit ; end pair
+hidden-constant on pair limit ; put limit < LIMIT ; end pair
+- on pair limit ; put limit ; end pair
 hidden-command on sort ; end sort
 misspelt-message on trun ; end trun => on turn ; end turn
 misspelt-message function turn ; end turn

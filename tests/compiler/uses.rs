@@ -11,7 +11,7 @@ fn stock(name: &str) -> Option<&'static str> {
     Some(match name {
         "greeting" => {
             "global count\nconstant MARK = \"!\"\nclass scout\n\
-             function greet\nadd 1 to count\nreturn hello() & count & MARK\nend greet\n\
+             function greet\nadd 1 to count\nreturn hello() & count & MARK & the length of \"ab\"\nend greet\n\
              function hello\nput 1 into unused\nreturn \"stock\"\nend hello\n\
              on main\nput \"the stock main\"\nend main"
         }
@@ -36,10 +36,10 @@ fn compile_with(main: &str, files: &[(&str, &str)]) -> (Compilation, Vec<String>
 #[test]
 fn a_path_starts_beside_its_script_and_is_read_once() {
     let files = [
-        ("lib/a.muster", "use \"b\"\nuse \"../bot\"\nfunction a\nreturn b() + ONE\nend a"),
-        ("lib/b.muster", "use \"./a.muster\"\nconstant TWO = ONE * 2\nfunction b\nreturn TWO\nend b"),
+        ("lib/a.muster", "use \"b\"\nuse \"../bot\"\nfunction a\nreturn b() + UNIT\nend a"),
+        ("lib/b.muster", "use \"./a.muster\"\nconstant PAIR = UNIT * 2\nfunction b\nreturn PAIR\nend b"),
     ];
-    let main = format!("use \"lib/a\"\nuse \"lib\\x/..//b\"\nconstant ONE = 1\n{}", in_main("put a()"));
+    let main = format!("use \"lib/a\"\nuse \"lib\\x/..//b\"\nconstant UNIT = 1\n{}", in_main("put a()"));
     let (compilation, asked) = compile_with(&main, &files);
     assert_eq!(asked, ["lib/a.muster", "lib/b.muster"]);
     assert_eq!(output(compilation), ["3"]);
@@ -74,10 +74,10 @@ fn a_script_named_like_a_stock_one_can_use_it() {
 #[test]
 fn a_stock_script_keeps_its_own_names_and_warnings() {
     let own = "use \"greeting\"\nglobal count\nclass scout\nfunction hello\nreturn \"own\"\nend hello\n";
-    let main = in_main("put 7 into count\nput \"?\" into mark\nput greet() && hello() && count & mark");
+    let main = in_main("put 7 into count\nif false then set the length of me to 1\nput \"?\" into mark\nput greet() && hello() && count & mark");
     let (compilation, _) = compile_with(&format!("{own}{main}"), &[]);
     assert_eq!(compilation.diagnostics, []);
-    assert_eq!(output(compilation), ["stock1! own 7?"]);
+    assert_eq!(output(compilation), ["stock1!2 own 7?"]);
 }
 
 #[test]

@@ -123,11 +123,7 @@ impl<'a> Checker<'a> {
         let more = TYPES.into_iter().chain(nouns).filter(|_| may_be_more);
         let own = self.declared.classes.values().map(|(_, name)| name.text());
         let classes = own.chain(self.lexicon.vocabulary.classes.iter().map(|class| class.name));
-        let meant = match name.key() {
-            "boolean" | "bool" if may_be_more => Some("logical"),
-            "list" | "record" | "table" if may_be_more => Some("array"),
-            key => self.report.closest(key, classes.chain(OWNERS).chain(more)),
-        };
+        let meant = self.report.closest(name.key(), classes.chain(OWNERS).chain(more));
         let what = if may_be_more { "class or type" } else { "class" };
         let mut error = Diagnostic::new(
             codes::UNKNOWN_CLASS,

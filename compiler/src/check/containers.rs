@@ -54,7 +54,7 @@ impl<'a> Checker<'a> {
                 self.is_lendable(base)
             }
             ExpressionKind::Property { name, of: Some(_) } => {
-                self.declared.object_variables.contains_key(name.key())
+                self.slot_of(name.key()).is_some()
             }
             _ => false,
         }

@@ -27,6 +27,8 @@ pub(super) struct Declarations<'a> {
     /// By file, the globals that its top level declares.
     pub file_globals: Vec<HashMap<&'a str, (Global, &'a Name)>>,
     pub object_variables: HashMap<&'a str, (Slot, &'a Name)>,
+    /// Which units set which of them.
+    pub setters: HashSet<(Unit, Slot)>,
     /// The words of lines that did not parse, any of which such a line may have set or called.
     pub doubtful: HashSet<String>,
     /// A class that could not be given a bit has none, and mentions of it are no second mistake.

@@ -87,7 +87,10 @@ pub(crate) fn check(loaded: &Loaded, vocabulary: &Vocabulary, report: &mut Repor
 impl Checker<'_> {
     fn report(&mut self, diagnostic: Diagnostic) {
         self.frame.mistakes += usize::from(diagnostic.is_error());
-        self.report.add(diagnostic);
+        // What looks suspect beside a line that did not parse is most often that line's doing.
+        if diagnostic.is_error() || !self.frame.damaged {
+ self.report.add(diagnostic);
+}
     }
 
     /// Reports a name that nothing defines, unless a file that could not be had may well define it.

@@ -52,21 +52,34 @@ impl<'a> Checker<'a> {
         writes::visit(&body.statements, &mut |write| {
             if let Write::Container(target) = write
                 && let ExpressionKind::Property { name, of: Some(_) } = &writes::root(target).kind
-                && !self.declared.object_variables.contains_key(name.key())
                 && !is_fixed(name.key())
             {
-                let slot = self.program.tables.object_variables.len();
+                let slot = self.declare_object_variable(name);
+                self.declared.setters.insert((self.unit_of(name.span), slot));
+            }
+        });
+    }
+
+    fn declare_object_variable(&mut self, name: &'a Name) -> Slot {
+        if let Some(&(slot, _)) = self.declared.object_variables.get(name.key()) {
+            return slot;
+        }
+        let slot = self.program.tables.object_variables.len();
                 self.program.tables.object_variables.push(name.text().to_owned());
                 self.declared.object_variables.insert(name.key(), (Slot(slot as u32), name));
                 self.check_count(
                     slot + 1,
                     limits::VARIABLES,
                     "a script",
-                    "variables on objects",
-                    name.span,
-                );
-            }
-        });
+                    "variables on objects", name.span);
+        Slot(slot as u32)
+    }
+
+    /// A variable hides a built-in word only from those who set it, not from a stock script.
+    pub(super) fn slot_of(&self, key: &str) -> Option<Slot> {
+        let &(slot, _) = self.declared.object_variables.get(key)?;
+        let is_word = || self.is_function(key) || self.lexicon.find(Class::Property, key).is_some();
+        (self.declared.setters.contains(&(self.frame.unit, slot)) || !is_word()).then_some(slot)
     }
 
     pub(super) fn property(
@@ -99,8 +112,8 @@ impl<'a> Checker<'a> {
         name: &Name,
         of: &'a tree::Expression,
     ) -> Option<Place> {
-        let &(slot, _) = self.declared.object_variables.get(name.key())?;
-        self.needs_game(name.span);
+        let slot = self.slot_of(name.key())?;
+ self.needs_game(name.span);
         self.frame.routine.uses_object_variables = true;
         let object = self.typed(of, Type::Object);
         Some(Place { root: Root::Object(Box::new(object), slot), keys: Vec::new() })

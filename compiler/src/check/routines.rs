@@ -59,7 +59,8 @@ impl<'a> Checker<'a> {
         if routine.specials.has(Special::Arguments) && !routine.generated {
             routine.given.add(Special::Arguments);
         }
-        Routine { body, locals, broken: self.frame.mistakes > 0 || self.frame.damaged, ..routine }
+        let broken = std::mem::take(&mut self.frame.damaged) || self.frame.mistakes > 0;
+        Routine { body, locals, broken, ..routine }
     }
 
     /// Ends a routine that only gives a value.

@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         for argument in arguments {
             match &argument.kind {
                 ExpressionKind::Name(name) if !self.is_variable_or_constant(name) => {
-                    drop(self.write_name(name))
+                    self.write_name(name);
                 }
                 _ => drop(self.expression(argument)),
             }

@@ -26,6 +26,8 @@ pub(super) struct Variables<'a> {
     /// The variable of the latest `delete` or `sort`.
     rearranged: Option<Span>,
     assigned: usize,
+    /// Whether a parameter is named like one of the script's constants.
+    hides_constant: bool,
     pub it_is_set: bool,
     first_read_of_it: Option<Span>,
 }
@@ -110,12 +112,7 @@ impl<'a> Checker<'a> {
         if let Some(first) = self.frame.variables.local(name.key()) {
             self.report(duplicate("a parameter", name, first.name.span));
         }
-        if let Some(constant) = self.own_constant(name) {
-            let message =
-                format!("the parameter `{name}` hides the constant `{constant}` in this handler");
-            let warning = Diagnostic::new(codes::HIDDEN_CONSTANT, name.span, message);
-            self.report(warning.with_label(constant.span, "declared here"));
-        }
+        self.frame.variables.hides_constant |= self.own_constant(name).is_some();
         self.add_local(name, Role::Required);
     }
 
@@ -212,9 +209,23 @@ impl<'a> Checker<'a> {
         if let Variable::Global(global) = variable {
             self.touch_global(global, name.span);
         }
-        self.note_use(variable);
-        self.note_if_unassigned(variable, name);
+        if self.frame.variables.hides_constant {
+ self.warn_if_spelt_as_constant(name);
+}
+ self.note_use(variable); self.note_if_unassigned(variable, name);
         Expression::variable(name.span, variable)
+    }
+
+    /// Names ignore case, so with a parameter `n`, `N` is not the constant.
+    fn warn_if_spelt_as_constant(&mut self, name: &Name) {
+        if let (Some(constant), Some(parameter)) = (self.own_constant(name), self.frame.variables.local(name.key()))
+            && name.text() == constant.text()
+            && name.text() != parameter.name.text()
+        {
+            let message = format!("`{name}` is the parameter here, which hides the constant");
+            let warning = Diagnostic::new(codes::HIDDEN_CONSTANT, name.span, message);
+            self.report(warning.with_label(parameter.name.span, "names ignore case"));
+        }
     }
 
     pub(super) fn note_use(&mut self, variable: Variable) {
@@ -262,10 +273,8 @@ impl<'a> Checker<'a> {
             return Some(self.add_local(name, Role::Assigned));
         };
         let message = format!("`{name}` is a constant, so it cannot be changed");
-        self.report(
-            Diagnostic::new(codes::NOT_A_CONTAINER, name.span, message)
-                .with_label(constant.span, "declared here"),
-        );
+        let label = if name.text() == constant.text() { "declared here" } else { "declared here, and names ignore case" };
+        self.report(Diagnostic::new(codes::NOT_A_CONTAINER, name.span, message).with_label(constant.span, label));
         None
     }
 
@@ -317,7 +326,7 @@ impl<'a> Checker<'a> {
         }
         let variables = std::mem::take(&mut self.frame.variables);
         // A mistake may be why something is not read or set.
-        if self.frame.mistakes == 0 && !self.frame.damaged {
+        if self.frame.mistakes == 0 {
             self.warn_about_variables(&variables);
         }
         variables.locals.iter().map(|local| local.name.text().to_owned()).collect()

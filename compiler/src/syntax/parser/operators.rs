@@ -239,6 +239,7 @@ impl Parser<'_> {
         let span = self.span_from(start);
         if let Some(&(_, expected)) = TYPES.iter().find(|(word, _)| self.at(word)) {
             self.take(Role::Noun);
+            let span = self.span_from(start);
             return Ok(Link { span, kind: LinkKind::IsType { negated, expected } });
         }
         self.check_type_word()?;
