@@ -39,14 +39,12 @@ impl<'a> Checker<'a> {
 
     #[cold]
     fn warn_unreachable(&mut self, span: Span, cause: Span) {
-        if !self.frame.damaged {
             let warning = Diagnostic::new(
                 codes::UNREACHABLE_CODE,
                 self.first_line(span),
                 "this can never run",
             );
             self.report(warning.with_label(self.first_line(cause), "nothing goes on past this"));
-        }
     }
 
     fn first_line(&self, span: Span) -> Span {
