@@ -4,6 +4,7 @@
 //! one, and of its rows only those that have one of the further words in their names.
 
 mod bots;
+mod compile;
 mod kernels;
 mod measure;
 mod promises;
@@ -20,6 +21,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("native", kernels::native),
     ("interpreter", kernels::interpreter),
     ("promises", promises::run),
+    ("compile", compile::run),
     ("worst", worst::run),
     ("bots", bots::run),
 ];

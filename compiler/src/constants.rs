@@ -129,7 +129,7 @@ fn failed(program: &Program, outermost: &Computed, failure: &Failure) -> Diagnos
 /// Adds the values as one list, so that what they share stays shared, and then takes it apart.
 fn keep(program: &mut Program, values: Vec<Value>) -> Vec<ConstantId> {
     let mut account = Account::new(Memory::new(usize::MAX / 2), Random::new(0, 0));
-    let list = account.new_list(values.into_iter()).expect("this memory has no limit");
+    let list = account.new_list(values).expect("this memory has no limit");
     let mut bytecode =
         Bytecode { constants: std::mem::take(&mut program.pool.constants), ..Bytecode::default() };
     bytecode.add_value(&list);

@@ -8,7 +8,8 @@ use muster_runtime::setup::WorldFile;
 use crate::{america, compile, link, run};
 
 /// Too long for the manual, so `limits` makes their examples and snapshots.
-const LONG: [Code; 4] = [codes::SOURCE_TOO_LARGE, codes::TOO_MANY, codes::TOO_COMPLEX, codes::TOO_MANY_ERRORS];
+const LONG: [Code; 4] =
+    [codes::SOURCE_TOO_LARGE, codes::TOO_MANY, codes::TOO_COMPLEX, codes::TOO_MANY_ERRORS];
 
 fn diagnostics(stage: Stage, text: &str) -> (Vec<Diagnostic>, Sources) {
     if stage == Stage::World {
@@ -23,9 +24,13 @@ fn diagnostics(stage: Stage, text: &str) -> (Vec<Diagnostic>, Sources) {
     let (program, world) = (link(compilation), america());
     // Enough to fill the memory of a run, which only one example is meant to do.
     let budget = if text.contains("t & t") { 1 << 30 } else { 1_000_000 };
-    let (_, report) = run(&program, Run { world: Some(&world), budget: Some(budget), ..Run::default() });
+    let (_, report) =
+        run(&program, Run { world: Some(&world), budget: Some(budget), ..Run::default() });
     let diagnose = |failure| muster_compiler::diagnose(failure, program.bytecode());
-    (report.failures.iter().map(diagnose).collect(), muster_compiler::sources_of(program.bytecode()))
+    (
+        report.failures.iter().map(diagnose).collect(),
+        muster_compiler::sources_of(program.bytecode()),
+    )
 }
 
 fn with_examples() -> impl Iterator<Item = Code> {
@@ -54,7 +59,10 @@ fn each_fix_removes_its_error() {
     for code in with_examples() {
         for fix in &diagnostics(code.stage, code.wrong).0[0].fixes {
             let (left, _) = diagnostics(code.stage, &fix.apply(code.wrong));
-            assert!(left.iter().all(|other| other.code != code && !other.is_error()), "{code:?}: {left:?}");
+            assert!(
+                left.iter().all(|other| other.code != code && !other.is_error()),
+                "{code:?}: {left:?}"
+            );
         }
     }
 }
@@ -62,6 +70,9 @@ fn each_fix_removes_its_error() {
 #[test]
 fn only_limits_go_without_examples() {
     for code in Code::all().filter(|code| code.wrong.is_empty()) {
-        assert!(LONG.contains(&code) || code == codes::NESTED_TOO_DEEPLY || code.stage == Stage::World, "{code:?}");
+        assert!(
+            LONG.contains(&code) || code == codes::NESTED_TOO_DEEPLY || code.stage == Stage::World,
+            "{code:?}"
+        );
     }
 }

@@ -66,7 +66,8 @@ fn prices_follow_the_source() {
 }
 
 fn growth(statement: &str) -> u64 {
-    let [few, many] = [1000, 8000].map(|passes| ops(&format!("repeat {passes} times\n{statement}\nend repeat")));
+    let [few, many] =
+        [1000, 8000].map(|passes| ops(&format!("repeat {passes} times\n{statement}\nend repeat")));
     many / few
 }
 

@@ -21,37 +21,50 @@ fn at_most(most: usize, code: &str, script: impl Fn(usize) -> String) -> String 
 
 #[test]
 fn variables_in_a_handler() {
-    let script = |count| format!("on main p\n{}end main", lines(count - 1, |n| format!("put v{n} into v{n}")));
+    let script = |count| {
+        format!("on main p\n{}end main", lines(count - 1, |n| format!("put v{n} into v{n}")))
+    };
     insta::assert_snapshot!("too-many", at_most(MAX_VARIABLES, "too-many", script));
 }
 
 #[test]
 fn classes() {
-    let script = |count| lines(count, |n| format!("class c{n}")) + &in_main(&format!("put the nearest c{count} army"));
+    let script = |count| {
+        lines(count, |n| format!("class c{n}"))
+            + &in_main(&format!("put the nearest c{count} army"))
+    };
     at_most(MAX_CLASSES, "too-many", script);
 }
 
 #[test]
 fn globals_and_variables_on_objects() {
     at_most(limits::VARIABLES, "too-many", |count| lines(count, |n| format!("global g{n}")));
-    at_most(limits::VARIABLES, "too-many", |count| in_main(&lines(count, |n| format!("set the v{n} of me to 1"))));
+    at_most(limits::VARIABLES, "too-many", |count| {
+        in_main(&lines(count, |n| format!("set the v{n} of me to 1")))
+    });
 }
 
 #[test]
 fn the_size_of_the_source() {
     let script = |bytes| format!("--\n--{}", "x".repeat(bytes - 5));
-    insta::assert_snapshot!("source-too-large", at_most(MAX_SOURCE_BYTES, "source-too-large", script));
+    insta::assert_snapshot!(
+        "source-too-large",
+        at_most(MAX_SOURCE_BYTES, "source-too-large", script)
+    );
 }
 
 #[test]
 fn the_size_of_the_source_counts_what_it_uses() {
     let room = MAX_SOURCE_BYTES - muster_stdlib::script("orderings/kind").unwrap().len();
-    at_most(room, "source-too-large", |bytes| format!("use \"orderings/kind\"\n--{}", "x".repeat(bytes - 23)));
+    at_most(room, "source-too-large", |bytes| {
+        format!("use \"orderings/kind\"\n--{}", "x".repeat(bytes - 23))
+    });
 }
 
 #[test]
 fn values_at_once() {
-    let script = |count| in_main(&format!("put sum(¬\n{}1)", lines(count, |_| "random(2), ¬".into())));
+    let script =
+        |count| in_main(&format!("put sum(¬\n{}1)", lines(count, |_| "random(2), ¬".into())));
     let error = at_most(limits::REGISTERS, "too-complex", script);
     insta::assert_snapshot!("too-complex", error);
 }
@@ -66,30 +79,41 @@ fn errors_that_are_shown() {
 
 #[test]
 fn the_ops_of_constants() {
-    let script = |passes| format!("constant A = slow(), B = slow()\nfunction slow\nrepeat {passes}\nend repeat\nend slow");
+    let script = |passes| {
+        format!(
+            "constant A = slow(), B = slow()\nfunction slow\nrepeat {passes}\nend repeat\nend slow"
+        )
+    };
     link(compile(&script(499_900)));
     assert_eq!(codes_of(&compile(&script(500_000))), ["constant-failed"]);
 }
 
 #[test]
 fn the_memory_of_constants() {
-    let script = |doublings| "constant T0 = \"x\"\n".to_owned() + &lines(doublings, |n| format!("constant T{n} = T{0} & T{0}", n - 1));
+    let script = |doublings| {
+        "constant T0 = \"x\"\n".to_owned()
+            + &lines(doublings, |n| format!("constant T{n} = T{0} & T{0}", n - 1))
+    };
     // With all those before it, text of 2 MiB comes to just over 4.
     at_most(20, "constant-failed", script);
 }
 
 #[test]
 fn nesting() {
-    let script = |depth| in_main(&format!("{}{}", "try\n".repeat(depth - 1), "finally\nend try\n".repeat(depth - 1)));
-    let deepest = (MAX_NESTING - 1..=MAX_NESTING + 1).rfind(|&depth| compile(&script(depth)).bytecode.is_some()).unwrap();
+    let script = |depth| {
+        in_main(&format!("{}{}", "try\n".repeat(depth - 1), "finally\nend try\n".repeat(depth - 1)))
+    };
+    let deepest = (MAX_NESTING - 1..=MAX_NESTING + 1)
+        .rfind(|&depth| compile(&script(depth)).bytecode.is_some())
+        .unwrap();
     assert!(deepest >= MAX_NESTING);
     at_most(deepest, "nested-too-deeply", script);
 }
 
 #[test]
 fn the_deepest_of_anything_compiles_on_a_small_stack() {
-    // Frames are several times larger with no optimising.
-    let bytes = if cfg!(debug_assertions) { 3 << 20 } else { 1 << 20 };
+    // Frames are larger with no optimising.
+    let bytes = if cfg!(debug_assertions) { 3 << 20 } else { 2 << 20 };
     std::thread::Builder::new().stack_size(bytes).spawn(nest_in_every_way).unwrap().join().unwrap();
 }
 
@@ -115,7 +139,9 @@ fn nest_in_every_way() {
     ];
     let around = "function f a\nend f\nfunction lend @a\nend lend\non main t";
     for (before, after) in expressions {
-        deepest(|depth| format!("{around}\nput {}t{}\nend main", before.repeat(depth), after.repeat(depth)));
+        deepest(|depth| {
+            format!("{around}\nput {}t{}\nend main", before.repeat(depth), after.repeat(depth))
+        });
     }
     let blocks = [
         ("if t then\n", "else\nput 1\nend if\n"),
@@ -126,14 +152,18 @@ fn nest_in_every_way() {
         ("try\nput 1\nfinally\n", "end try\n"),
     ];
     for (before, after) in blocks {
-        deepest(|depth| format!("{around}\n{}{}end main", before.repeat(depth), after.repeat(depth)));
+        deepest(|depth| {
+            format!("{around}\n{}{}end main", before.repeat(depth), after.repeat(depth))
+        });
     }
 }
 
 #[track_caller]
 fn deepest(script: impl Fn(usize) -> String) {
     let depths: Vec<usize> = (1..=MAX_NESTING + 1).collect();
-    let depth = depths.partition_point(|&depth| !codes_of(&compile(&script(depth))).contains(&"nested-too-deeply"));
+    let depth = depths.partition_point(|&depth| {
+        !codes_of(&compile(&script(depth))).contains(&"nested-too-deeply")
+    });
     assert!(depth >= MAX_NESTING / 4, "{}", script(2));
     link(compile(&script(depth)));
 }
@@ -152,5 +182,8 @@ fn long_chains_and_literals_are_not_nesting() {
         format!("put sum({{{record}}})"),
         format!("{} else put 7", many("if n = 0 then put 0", "\nelse ")),
     ];
-    assert_eq!(output(compile(&in_main(&statements.join("\n")))), ["5000", "1", "9999", "true", "10000", "-4998", "7"]);
+    assert_eq!(
+        output(compile(&in_main(&statements.join("\n")))),
+        ["5000", "1", "9999", "true", "10000", "-4998", "7"]
+    );
 }

@@ -214,19 +214,29 @@ fn check(table: &str, script: fn(&str) -> String) {
     let script = |text: &str| script(&text.replace(" ; ", "\n"));
     let mut complaints = Vec::new();
     for (code, line) in table.lines().filter_map(|line| line.split_once(' ')) {
-        let (wrong, fixed) = line.split_once(" => ").map_or((line, None), |(wrong, fixed)| (wrong, Some(fixed)));
+        let (wrong, fixed) =
+            line.split_once(" => ").map_or((line, None), |(wrong, fixed)| (wrong, Some(fixed)));
         let (text, expected) = (script(wrong), Some(code).filter(|code| *code != "-"));
         let compilation = compile(&text);
         if codes_of(&compilation) != expected.as_slice() {
             complaints.push(format!("{line}\n{}", drawn(&compilation)));
             continue;
         }
-        let fixes: Vec<String> = compilation.diagnostics.iter().flat_map(|it| &it.fixes).map(|fix| fix.apply(&text)).collect();
+        let fixes: Vec<String> = compilation
+            .diagnostics
+            .iter()
+            .flat_map(|it| &it.fixes)
+            .map(|fix| fix.apply(&text))
+            .collect();
         if fixed.is_some_and(|fixed| fixes != [script(fixed)]) {
             complaints.push(format!("{line} has other fixes\n{}", drawn(&compilation)));
         }
-        let fails = |fixed: &String| compile(fixed).diagnostics.iter().any(|it| it.is_error() || it.code.name == code);
-        complaints.extend(fixes.iter().any(fails).then(|| format!("{line} has a fix that does not work")));
+        let fails = |fixed: &String| {
+            compile(fixed).diagnostics.iter().any(|it| it.is_error() || it.code.name == code)
+        };
+        complaints.extend(
+            fixes.iter().any(fails).then(|| format!("{line} has a fix that does not work")),
+        );
         if compilation.bytecode.is_some() {
             crate::link(compilation);
         }

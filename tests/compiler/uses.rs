@@ -15,7 +15,9 @@ fn stock(name: &str) -> Option<&'static str> {
              function hello\nput 1 into unused\nreturn \"stock\"\nend hello\n\
              on main\nput \"the stock main\"\nend main"
         }
-        "orderings/none" => "function ordering\nreturn hello()\nend ordering\nfunction hello\nend hello",
+        "orderings/none" => {
+            "function ordering\nreturn hello()\nend ordering\nfunction hello\nend hello"
+        }
         "orderings/other" => "function ordering\nend ordering",
         _ => return None,
     })
@@ -29,7 +31,11 @@ fn compile_with(main: &str, files: &[(&str, &str)]) -> (Compilation, Vec<String>
         let text = files.iter().find(|(name, _)| *name == path).map(|(_, text)| text.to_string());
         if path == "locked.muster" { Err("it is locked".to_owned()) } else { Ok(text) }
     };
-    let compilation = muster_compiler::compile("bots/bot.muster", main, &Options { stock, read: &read, ..options() });
+    let compilation = muster_compiler::compile(
+        "bots/bot.muster",
+        main,
+        &Options { stock, read: &read, ..options() },
+    );
     (compilation, asked.into_inner())
 }
 
@@ -37,9 +43,13 @@ fn compile_with(main: &str, files: &[(&str, &str)]) -> (Compilation, Vec<String>
 fn a_path_starts_beside_its_script_and_is_read_once() {
     let files = [
         ("lib/a.muster", "use \"b\"\nuse \"../bot\"\nfunction a\nreturn b() + UNIT\nend a"),
-        ("lib/b.muster", "use \"./a.muster\"\nconstant PAIR = UNIT * 2\nfunction b\nreturn PAIR\nend b"),
+        (
+            "lib/b.muster",
+            "use \"./a.muster\"\nconstant PAIR = UNIT * 2\nfunction b\nreturn PAIR\nend b",
+        ),
     ];
-    let main = format!("use \"lib/a\"\nuse \"lib\\x/..//b\"\nconstant UNIT = 1\n{}", in_main("put a()"));
+    let main =
+        format!("use \"lib/a\"\nuse \"lib\\x/..//b\"\nconstant UNIT = 1\n{}", in_main("put a()"));
     let (compilation, asked) = compile_with(&main, &files);
     assert_eq!(asked, ["lib/a.muster", "lib/b.muster"]);
     assert_eq!(output(compilation), ["3"]);
@@ -47,7 +57,18 @@ fn a_path_starts_beside_its_script_and_is_read_once() {
 
 #[test]
 fn no_path_leaves_the_folder() {
-    for path in ["../x", "lib/../../x", "..\\x", "/etc/x", "\\x", "C:/x", "~/x", "", ".", "<stock>/greeting"] {
+    for path in [
+        "../x",
+        "lib/../../x",
+        "..\\x",
+        "/etc/x",
+        "\\x",
+        "C:/x",
+        "~/x",
+        "",
+        ".",
+        "<stock>/greeting",
+    ] {
         let (compilation, asked) = compile_with(&format!("use \"{path}\""), &[]);
         assert_eq!((codes_of(&compilation), asked), (vec!["bad-path"], vec![]), "{path}");
     }
@@ -62,19 +83,29 @@ fn a_file_that_cannot_be_read_says_why() {
 #[test]
 fn a_file_beside_the_script_comes_before_a_stock_one() {
     let files = [("greeting.muster", "function greet\nreturn \"mine\"\nend greet")];
-    assert_eq!(output(compile_with(&format!("use \"greeting\"\n{}", in_main("put greet()")), &files).0), ["mine"]);
+    assert_eq!(
+        output(compile_with(&format!("use \"greeting\"\n{}", in_main("put greet()")), &files).0),
+        ["mine"]
+    );
 }
 
 #[test]
 fn a_script_named_like_a_stock_one_can_use_it() {
-    let compilation = muster_compiler::compile("greeting.muster", "use \"greeting\"", &Options { stock, ..options() });
+    let compilation = muster_compiler::compile(
+        "greeting.muster",
+        "use \"greeting\"",
+        &Options { stock, ..options() },
+    );
     assert_eq!(output(compilation), ["the stock main"]);
 }
 
 #[test]
 fn a_stock_script_keeps_its_own_names_and_warnings() {
-    let own = "use \"greeting\"\nglobal count\nclass scout\nfunction hello\nreturn \"own\"\nend hello\n";
-    let main = in_main("put 7 into count\nif false then set the length of me to 1\nput \"?\" into mark\nput greet() && hello() && count & mark");
+    let own =
+        "use \"greeting\"\nglobal count\nclass scout\nfunction hello\nreturn \"own\"\nend hello\n";
+    let main = in_main(
+        "put 7 into count\nif false then set the length of me to 1\nput \"?\" into mark\nput greet() && hello() && count & mark",
+    );
     let (compilation, _) = compile_with(&format!("{own}{main}"), &[]);
     assert_eq!(compilation.diagnostics, []);
     assert_eq!(output(compilation), ["stock1!2 own 7?"]);
@@ -82,35 +113,51 @@ fn a_stock_script_keeps_its_own_names_and_warnings() {
 
 #[test]
 fn a_global_is_shared_by_the_files_that_declare_it() {
-    let files = [("a.muster", "global g\non a\nput 1 into g\nend a"), ("b.muster", "on b\nput 2 into g\nput g\nend b")];
+    let files = [
+        ("a.muster", "global g\non a\nput 1 into g\nend a"),
+        ("b.muster", "on b\nput 2 into g\nput g\nend b"),
+    ];
     let main = format!("use \"a\"\nuse \"b\"\nglobal g\n{}", in_main("a\nb\nput g"));
     assert_eq!(output(compile_with(&main, &files).0), ["2", "1"]);
 }
 
 #[test]
 fn two_own_handlers_of_one_name_clash() {
-    let (compilation, _) = compile_with(&format!("use \"a\"\n{}", in_main("")), &[("a.muster", &in_main(""))]);
+    let (compilation, _) =
+        compile_with(&format!("use \"a\"\n{}", in_main("")), &[("a.muster", &in_main(""))]);
     assert_eq!(codes_of(&compilation), ["duplicate-name"]);
 }
 
 #[test]
 fn an_error_names_the_used_file_and_the_chain_of_calls() {
     let files = [("lib/a.muster", "function half n\n  return n / 2\nend half")];
-    let program = link(compile_with(&format!("use \"lib/a\"\n{}", in_main("  put half(\"x\")")), &files).0);
+    let program =
+        link(compile_with(&format!("use \"lib/a\"\n{}", in_main("  put half(\"x\")")), &files).0);
     let (_, report) = run(&program, Run::default());
     let diagnostic = muster_compiler::diagnose(&report.failures[0], program.bytecode());
-    insta::assert_snapshot!(diagnostic.draw(&muster_compiler::sources_of(program.bytecode()), false));
+    insta::assert_snapshot!(
+        diagnostic.draw(&muster_compiler::sources_of(program.bytecode()), false)
+    );
 }
 
 #[test]
 fn an_ordering_from_outside_is_only_a_default() {
     let with = |script: &str, ordering| {
-        muster_compiler::compile("bot.muster", script, &Options { stock, ordering: Some(ordering), ..options() })
+        muster_compiler::compile(
+            "bot.muster",
+            script,
+            &Options { stock, ordering: Some(ordering), ..options() },
+        )
     };
-    let files = |compilation| link(compilation).bytecode().files.iter().map(|file| file.name.clone()).collect::<Vec<_>>();
+    let files = |compilation| {
+        link(compilation).bytecode().files.iter().map(|file| file.name.clone()).collect::<Vec<_>>()
+    };
     assert!(link(with("", "none")).entry("ordering").is_some());
     assert_eq!(files(with("function ordering\nend ordering", "none")), ["bot.muster"]);
-    assert_eq!(files(with("use \"orderings/other\"", "none")), ["bot.muster", "<stock>/orderings/other.muster"]);
+    assert_eq!(
+        files(with("use \"orderings/other\"", "none")),
+        ["bot.muster", "<stock>/orderings/other.muster"]
+    );
     assert_eq!(codes_of(&with(&in_main("put hello()"), "none")), ["unknown-handler"]);
     assert_eq!(codes_of(&with("", "nosuch")), ["script-not-found"]);
 }

@@ -100,7 +100,12 @@ impl<'a> Checker<'a> {
         if trees.len() > parameters.len() {
             self.declared.surplus.push(Surplus { name, arguments: trees, callee: Some(callee) });
         }
-        if let Some(far) = parameters.iter().take(super::MAX_VARIABLES).skip(trees.len() + MOST_LEFT_OUT).find(|it| it.by_reference) {
+        if let Some(far) = parameters
+            .iter()
+            .take(super::MAX_VARIABLES)
+            .skip(trees.len() + MOST_LEFT_OUT)
+            .find(|it| it.by_reference)
+        {
             self.report(left_out(span, &far.name));
         }
         self.check_sharing(&mut arguments, trees);
@@ -277,8 +282,10 @@ impl<'a> Checker<'a> {
 
 #[cold]
 fn left_out(span: Span, parameter: &Name) -> Diagnostic {
-    let message = format!("a call can stop at most {MOST_LEFT_OUT} arguments short of an `@` parameter");
-    Diagnostic::new(codes::AT_ARGUMENT, span, message).with_label(parameter.span, "this one gets nothing")
+    let message =
+        format!("a call can stop at most {MOST_LEFT_OUT} arguments short of an `@` parameter");
+    Diagnostic::new(codes::AT_ARGUMENT, span, message)
+        .with_label(parameter.span, "this one gets nothing")
 }
 
 #[cold]

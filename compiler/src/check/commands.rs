@@ -1,7 +1,7 @@
 //! The commands of the vocabulary, and `send`.
 
-use muster_vm::Type;
 use muster_vm::bytecode::{Comparison, Unary};
+use muster_vm::{NounRole, Type};
 
 use super::Checker;
 use super::calls::Surplus;
@@ -9,7 +9,8 @@ use super::operators::compare;
 use super::selectors::Origin;
 use super::statements::set_result;
 use super::values::{Steps, empty};
-use crate::checked::{Action, Arm, Expression, Statement, Variable};
+use super::writes::unwrapped;
+use crate::checked::{Action, Arm, Expression, Kind, Special, Statement, Variable};
 use crate::diagnostics::{Diagnostic, Span, codes};
 use crate::syntax::tree::{self, ExpressionKind, Name};
 
@@ -32,13 +33,15 @@ impl<'a> Checker<'a> {
         let pieces = slots.iter().position(|(_, takes)| *takes == Type::Objects);
         let place = slots.iter().position(|(_, takes)| *takes == Type::Place);
         let party = self.hidden();
+        // A group is formed of all its pieces at once.
+        let in_turn = pieces.filter(|_| tree.name.key() != "form").map(|_| party);
 
         let mut arguments: Vec<Expression> = slots.iter().map(|_| empty(span)).collect();
         let mut by_piece = false;
         for (position, &(slot, takes)) in
             slots.iter().enumerate().filter(|(position, _)| Some(*position) != pieces)
         {
-            let (argument, used) = self.slot(slot, takes, pieces.map(|_| party));
+            let (argument, used) = self.slot(slot, takes, in_turn);
             (arguments[position], by_piece) = (argument, by_piece || used);
         }
         let Some(pieces) = pieces else { return set_result(self.word(span, tree.word, arguments)) };
@@ -119,9 +122,11 @@ impl<'a> Checker<'a> {
             let argument = self.expression(tree);
             arguments.push(self.hold(argument, steps));
         }
-        let target = self.typed(target, Type::Objects);
-        let members = self.internal(target.span, "members", vec![target]);
-        let members = self.hold(members, steps);
+        let objects = self.typed(target, Type::Objects);
+        let is_one = self.is_one_object(target, &objects);
+        let objects =
+            if is_one { objects } else { self.internal(target.span, "members", vec![objects]) };
+        let objects = self.hold(objects, steps);
         let Some(dispatcher) =
             self.declared.messages.find(message.key()).map(|message| message.dispatcher)
         else {
@@ -136,8 +141,25 @@ impl<'a> Checker<'a> {
         };
         let attempt =
             Statement::new(span, Action::If(vec![arm], vec![set_result(self.text(span, "gone"))]));
+        if is_one {
+            steps.push(Statement::assign(receiver, objects));
+            return Some(attempt);
+        }
         steps.push(set_result(empty(span)));
-        Some(Statement::for_each(span, receiver, members, vec![attempt]))
+        Some(Statement::for_each(span, receiver, objects, vec![attempt]))
+    }
+
+    /// Such a receiver needs no list, nor a game to make one.
+    fn is_one_object(&self, tree: &tree::Expression, value: &Expression) -> bool {
+        match &unwrapped(tree).kind {
+            ExpressionKind::Reference(_) => {
+                value.noun.is_some_and(|noun| self.lexicon.noun(noun).role != NounRole::Group)
+            }
+            _ => matches!(
+                value.kind,
+                Kind::Variable(Variable::Special(Special::Me | Special::Target))
+            ),
+        }
     }
 
     fn unhandled(&mut self, message: &Name) {

@@ -53,9 +53,7 @@ impl<'a> Checker<'a> {
             ExpressionKind::Subscript { base, .. } | ExpressionKind::Parenthesized(base) => {
                 self.is_lendable(base)
             }
-            ExpressionKind::Property { name, of: Some(_) } => {
-                self.slot_of(name.key()).is_some()
-            }
+            ExpressionKind::Property { name, of: Some(_) } => self.slot_of(name.key()).is_some(),
             _ => false,
         }
     }
@@ -163,11 +161,12 @@ impl<'a> Checker<'a> {
         // The text around a `middle` or `any` chunk, and how many of the chunks lead to it.
         let mut known: Option<(Expression, usize)> = None;
         for (unit, position, span) in chunks.into_iter().rev() {
-            let around =
-                matches!(position, Position::Middle | Position::Any).then(|| {
-                let (whole, done) = known.take().unwrap_or_else(|| (self.read_store(&container), 0));
+            let around = matches!(position, Position::Middle | Position::Any).then(|| {
+                let (whole, done) =
+                    known.take().unwrap_or_else(|| (self.read_store(&container), 0));
                 let around = self.read_through(whole, &container.chunks[done..]);
-                let held = if container.chunks.is_empty() { around } else { self.hold(around, steps) };
+                let held =
+                    if container.chunks.is_empty() { around } else { self.hold(around, steps) };
                 known.insert((held, container.chunks.len())).0.clone()
             });
             let (first, last) = self.bounds(span, unit, position, around);
@@ -214,7 +213,9 @@ impl<'a> Checker<'a> {
     }
 
     fn read_through(&mut self, whole: Expression, chunks: &[(Unit, Bounds)]) -> Expression {
-        chunks.iter().fold(whole, |whole, (unit, bounds)| self.read_chunk(whole.span, *unit, bounds.clone(), whole))
+        chunks.iter().fold(whole, |whole, (unit, bounds)| {
+            self.read_chunk(whole.span, *unit, bounds.clone(), whole)
+        })
     }
 
     pub(super) fn write(

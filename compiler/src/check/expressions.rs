@@ -12,7 +12,16 @@ use crate::prices;
 use crate::syntax::tree::{self, ExpressionKind, Prefix};
 
 impl<'a> Checker<'a> {
+    /// Chains can lie seven deep for each level of nesting, so they keep clear of the larger frame.
     pub(super) fn expression(&mut self, tree: &'a tree::Expression) -> Expression {
+        match &tree.kind {
+            ExpressionKind::Chain { first, links } => self.chain(first, links),
+            _ => self.factor(tree),
+        }
+    }
+
+    #[inline(never)]
+    fn factor(&mut self, tree: &'a tree::Expression) -> Expression {
         let span = tree.span;
         match &tree.kind {
             ExpressionKind::Error => self.broken(span),
@@ -33,7 +42,7 @@ impl<'a> Checker<'a> {
             ExpressionKind::Chunk { unit, position, of } => self.chunk(span, *unit, position, of),
             ExpressionKind::Count { unit, of } => self.count_parts(span, *unit, of),
             ExpressionKind::Prefix { operator, operand } => self.prefix(span, *operator, operand),
-            ExpressionKind::Chain { first, links } => self.chain(first, links),
+            ExpressionKind::Chain { .. } => self.expression(tree),
             ExpressionKind::Reference(reference) => self.reference(span, reference, false),
             ExpressionKind::CountObjects { current, selector } => {
                 self.count_objects(span, *current, selector)

@@ -89,8 +89,8 @@ impl Checker<'_> {
         self.frame.mistakes += usize::from(diagnostic.is_error());
         // What looks suspect beside a line that did not parse is most often that line's doing.
         if diagnostic.is_error() || !self.frame.damaged {
- self.report.add(diagnostic);
-}
+            self.report.add(diagnostic);
+        }
     }
 
     /// Reports a name that nothing defines, unless a file that could not be had may well define it.

@@ -65,13 +65,15 @@ impl<'a> Checker<'a> {
             return slot;
         }
         let slot = self.program.tables.object_variables.len();
-                self.program.tables.object_variables.push(name.text().to_owned());
-                self.declared.object_variables.insert(name.key(), (Slot(slot as u32), name));
-                self.check_count(
-                    slot + 1,
-                    limits::VARIABLES,
-                    "a script",
-                    "variables on objects", name.span);
+        self.program.tables.object_variables.push(name.text().to_owned());
+        self.declared.object_variables.insert(name.key(), (Slot(slot as u32), name));
+        self.check_count(
+            slot + 1,
+            limits::VARIABLES,
+            "a script",
+            "variables on objects",
+            name.span,
+        );
         Slot(slot as u32)
     }
 
@@ -113,7 +115,7 @@ impl<'a> Checker<'a> {
         of: &'a tree::Expression,
     ) -> Option<Place> {
         let slot = self.slot_of(name.key())?;
- self.needs_game(name.span);
+        self.needs_game(name.span);
         self.frame.routine.uses_object_variables = true;
         let object = self.typed(of, Type::Object);
         Some(Place { root: Root::Object(Box::new(object), slot), keys: Vec::new() })
@@ -152,7 +154,7 @@ impl<'a> Checker<'a> {
                         "the location of ",
                     ),
                     false if self.report.is_full() => error,
- false => error.with_note(self.properties_of(noun)),
+                    false => error.with_note(self.properties_of(noun)),
                 },
             );
         }
@@ -179,6 +181,28 @@ impl<'a> Checker<'a> {
     fn properties_of(&self, noun: Noun) -> String {
         let words = self.lexicon.vocabulary.words.iter().filter(|word| self.can_have(noun, word));
         format!("it has {}", words.map(|word| word.name).collect::<Vec<_>>().join(", "))
+    }
+
+    /// In HyperTalk `0.00` is a format as it stands, but here a literal keeps no spelling.
+    pub(super) fn warn_if_unquoted_format(
+        &mut self,
+        value: &tree::Expression,
+        target: &tree::Expression,
+    ) {
+        if let (ExpressionKind::Number(number), ExpressionKind::Property { name, of: None }) =
+            (&value.kind, &target.kind)
+            && setting(name.key()) == Some(Setting::NumberFormat)
+            && let spelling = self.loaded.sources.slice(value.span)
+            && spelling != number.to_string()
+        {
+            let message = format!("without quotes this is only the number {number}");
+            let warning = Diagnostic::new(codes::UNQUOTED_FORMAT, value.span, message);
+            self.report(warning.with_fix(
+                "write it as text",
+                value.span,
+                format!("\"{spelling}\""),
+            ));
+        }
     }
 
     /// Whether `the key` means something with no `of`.

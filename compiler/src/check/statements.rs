@@ -39,12 +39,9 @@ impl<'a> Checker<'a> {
 
     #[cold]
     fn warn_unreachable(&mut self, span: Span, cause: Span) {
-            let warning = Diagnostic::new(
-                codes::UNREACHABLE_CODE,
-                self.first_line(span),
-                "this can never run",
-            );
-            self.report(warning.with_label(self.first_line(cause), "nothing goes on past this"));
+        let warning =
+            Diagnostic::new(codes::UNREACHABLE_CODE, self.first_line(span), "this can never run");
+        self.report(warning.with_label(self.first_line(cause), "nothing goes on past this"));
     }
 
     fn first_line(&self, span: Span) -> Span {
@@ -147,6 +144,7 @@ impl<'a> Checker<'a> {
         target: &'a tree::Expression,
         steps: &mut Steps,
     ) -> Option<Statement> {
+        self.warn_if_unquoted_format(value, target);
         let uses_before =
             self.movable(target).map(|local| (local, self.frame.variables.uses(local)));
         let mut value = self.typed(

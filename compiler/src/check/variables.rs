@@ -210,15 +210,17 @@ impl<'a> Checker<'a> {
             self.touch_global(global, name.span);
         }
         if self.frame.variables.hides_constant {
- self.warn_if_spelt_as_constant(name);
-}
- self.note_use(variable); self.note_if_unassigned(variable, name);
+            self.warn_if_spelt_as_constant(name);
+        }
+        self.note_use(variable);
+        self.note_if_unassigned(variable, name);
         Expression::variable(name.span, variable)
     }
 
     /// Names ignore case, so with a parameter `n`, `N` is not the constant.
     fn warn_if_spelt_as_constant(&mut self, name: &Name) {
-        if let (Some(constant), Some(parameter)) = (self.own_constant(name), self.frame.variables.local(name.key()))
+        if let (Some(constant), Some(parameter)) =
+            (self.own_constant(name), self.frame.variables.local(name.key()))
             && name.text() == constant.text()
             && name.text() != parameter.name.text()
         {
@@ -273,8 +275,15 @@ impl<'a> Checker<'a> {
             return Some(self.add_local(name, Role::Assigned));
         };
         let message = format!("`{name}` is a constant, so it cannot be changed");
-        let label = if name.text() == constant.text() { "declared here" } else { "declared here, and names ignore case" };
-        self.report(Diagnostic::new(codes::NOT_A_CONTAINER, name.span, message).with_label(constant.span, label));
+        let label = if name.text() == constant.text() {
+            "declared here"
+        } else {
+            "declared here, and names ignore case"
+        };
+        self.report(
+            Diagnostic::new(codes::NOT_A_CONTAINER, name.span, message)
+                .with_label(constant.span, label),
+        );
         None
     }
 

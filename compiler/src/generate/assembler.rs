@@ -84,7 +84,10 @@ impl Assembler {
             return;
         }
         let has_room = |run: &usize| self.ops_at(*run) < LARGE_CHARGE;
-        let run = self.run.filter(has_room).unwrap_or_else(|| self.open(Op::Charge { ops: 0 }, self.statement));
+        let run = self
+            .run
+            .filter(has_room)
+            .unwrap_or_else(|| self.open(Op::Charge { ops: 0 }, self.statement));
         if let Op::Charge { ops } | Op::Checkpoint { ops } = &mut self.code[run] {
             *ops += price;
         }

@@ -10,6 +10,7 @@ use crate::prices;
 
 impl Generator<'_, '_> {
     /// The result is dropped if `to` is `None`.
+    #[inline(never)]
     pub(super) fn call(&mut self, call: &Call, to: Option<Option<Register>>, span: Span) -> Source {
         let mark = self.top;
         let mut held = Vec::new();

@@ -48,6 +48,7 @@ impl Generator<'_, '_> {
         source.register().map_or(source, Source::Temporary)
     }
 
+    #[inline(never)]
     fn computed(&mut self, index: usize, to: Option<Register>, span: Span) -> Source {
         if let Purpose::Final(values) = self.purpose {
             return Source::Constant(values[index]);
@@ -118,6 +119,7 @@ impl Generator<'_, '_> {
         bytecode::Place { root, keys }
     }
 
+    #[inline(never)]
     fn read(&mut self, place: &Place, to: Option<Register>, span: Span) -> Source {
         let mark = self.top;
         let place = self.place(place, Effects::None);
@@ -165,6 +167,7 @@ impl Generator<'_, '_> {
         self.previous
     }
 
+    #[inline(never)]
     fn logic_value(
         &mut self,
         decisive: bool,
@@ -197,11 +200,17 @@ impl Generator<'_, '_> {
                 self.code.pay(condition.price);
                 self.branch(&operands[0], !when, label);
             }
+            Kind::After(block, value) => {
+                self.code.pay(condition.price);
+                self.block(block);
+                self.branch(value, when, label);
+            }
             _ => self.test(condition, when, label),
         }
         self.top = mark;
     }
 
+    #[inline(never)]
     fn test(&mut self, condition: &Expression, when: bool, label: Label) {
         let target = label.target();
         let op = match &condition.kind {

@@ -42,6 +42,7 @@ impl Generator<'_, '_> {
             > CROWDED
     }
 
+    #[inline(never)]
     fn piecemeal(&mut self, shape: Option<ShapeId>, elements: &[Expression], span: Span) -> Source {
         let array = self.temporary();
         self.clear(array, span);

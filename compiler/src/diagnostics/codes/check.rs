@@ -305,4 +305,11 @@ codes! { Check:
         wrong: "on arrived\n  put the location of it\nend arrived\n",
         right: "on arrived\n  put the location of the target\nend arrived\n",
     }
+    Warning UNQUOTED_FORMAT = "unquoted-format" {
+        title: "A number format has no quotes",
+        explanation: "A number keeps no spelling, so `0.00` is 0 and shows no decimals. \
+            A format is text.",
+        wrong: "on main\n  set the numberFormat to 0.00\n  put 1 / 3\nend main\n",
+        right: "on main\n  set the numberFormat to \"0.00\"\n  put 1 / 3\nend main\n",
+    }
 }
