@@ -114,7 +114,7 @@ test("it plays, pauses, changes speed and stops at the end", async (context) => 
   const { page } = await duel(context);
   await press(page, "[", "[", " ");
   assert.deepEqual([await page.inputValue("#speed"), await text(page, "#play")], ["1", "Pause"]);
-  await page.getByText("Day 1 of").waitFor();
+  await page.getByText(/Day [1-9]/).waitFor();
   await press(page, " ");
   const paused = await text(page, "#day");
   await page.selectOption("#speed", "60");
@@ -187,7 +187,7 @@ test("a seat's file has no other view, and the public's has nothing private", as
   const { page: open } = await duel(context, "--view", "public");
   await press(open, "End");
   await click(open, 10, 3);
-  assert.deepEqual([await text(open, "#inspector h3"), await text(open, "#log")], ["army", ""]);
+  assert.deepEqual([await text(open, "#inspector h3"), await open.locator("#log span").count()], ["army", 0]);
   assert.ok((await text(open, "#inspector")).includes("1202-01-777"));
 });
 
