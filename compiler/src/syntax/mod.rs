@@ -14,7 +14,7 @@ mod token;
 pub mod tree;
 
 pub use grammar::Grammar;
-pub use keywords::{LONE_PROPERTIES, RESERVED_CONSTANTS, STATEMENT_WORDS, TYPES, is_reserved};
+pub use keywords::{LONE_PROPERTIES, RESERVED_CONSTANTS, STATEMENT_WORDS, TYPES};
 pub use outline::{Outline, OwnNames};
 pub use parser::MAX_NESTING;
 pub use phrases::{PHRASES, Phrase};
@@ -34,5 +34,5 @@ pub fn parse(file: FileId, text: &str, grammar: &Grammar) -> tree::Script {
 /// Whether `text` can name a variable, a handler or a class.
 pub fn is_name(text: &str) -> bool {
     matches!(lexer::tokens(text)[..], [Token { kind: TokenKind::Word, .. }])
-        && !is_reserved(&text.to_lowercase())
+        && !keywords::is_reserved(&text.to_lowercase())
 }

@@ -38,7 +38,6 @@ mod run;
 mod syntax;
 mod world;
 
-#[allow(unused_imports)]
 pub use {check::*, run::*, syntax::*, world::*};
 
 /// One kind of diagnostic.
