@@ -24,9 +24,9 @@ pub(crate) fn work_out(
     if program.computed.is_empty() {
         return Some(Vec::new());
     }
-    let needed = needed_routines(program, report)?;
+    let runnable = runnable_routines(program, report);
     let (handlers, words) =
-        generate_or_report(program, vocabulary, Purpose::Constants(&needed), report)?;
+        generate_or_report(program, vocabulary, Purpose::Constants(&runnable), report)?;
     let scratch = Bytecode {
         handlers,
         words,
@@ -40,32 +40,39 @@ pub(crate) fn work_out(
         .expect("what checks cleanly passes the verifier");
     let mut machine = Machine::new(&scratch, Engine::Off, MEMORY, Random::new(0, 0));
     machine.account_mut().grant(Some(BUDGET));
-    let values = run(program, &mut machine, report)?;
+    let values = run(program, &runnable, &mut machine, report)?;
     Some(keep(program, values))
 }
 
-/// The routines that the constants can reach, if all of them can be run.
-fn needed_routines(program: &Program, report: &mut Report) -> Option<Vec<bool>> {
-    let mut needed = vec![false; program.routines.len()];
-    let mut can_run = true;
-    for constant in &program.computed {
-        let mut waiting = vec![(constant.routine, constant.name)];
-        while let Some((index, name)) = waiting.pop() {
-            if std::mem::replace(&mut needed[index.index()], true) {
-                continue;
-            }
-            let routine = &program.routines[index.index()];
-            can_run &= !routine.broken && routine.impure.is_none();
-            match routine.impure {
-                _ if routine.broken => continue,
-                Some(cause) => report.add(not_constant(name, cause, routine.span)),
-                None => waiting.extend(routine.calls.iter().map(|edge| (edge.callee, name))),
-            }
-            let read = routine.constants.iter().map(|&number| &program.computed[number as usize]);
-            waiting.extend(read.map(|constant| (constant.routine, constant.name)));
+/// The routines that the constants reach, but for those that lead to one which cannot be run.
+fn runnable_routines(program: &Program, report: &mut Report) -> Vec<bool> {
+    let mut runnable = vec![false; program.routines.len()];
+    let (mut callers, mut blocked) = (vec![Vec::new(); runnable.len()], Vec::new());
+    let mut waiting: Vec<_> =
+        program.computed.iter().rev().map(|it| (it.routine, it.name)).collect();
+    while let Some((index, name)) = waiting.pop() {
+        let routine = &program.routines[index.index()];
+        if std::mem::replace(&mut runnable[index.index()], true) {
+            continue;
+        }
+        if routine.broken || routine.impure.is_some() {
+            let cause = routine.impure.filter(|_| !routine.broken);
+            cause.into_iter().for_each(|cause| report.add(not_constant(name, cause, routine.span)));
+            blocked.push(index);
+            continue;
+        }
+        let read = routine.constants.iter().map(|&number| &program.computed[number as usize]);
+        let called = routine.calls.iter().map(|edge| (edge.callee, name));
+        for (callee, name) in read.map(|it| (it.routine, it.name)).chain(called) {
+            callers[callee.index()].push(index);
+            waiting.push((callee, name));
         }
     }
-    can_run.then_some(needed)
+    while let Some(index) = blocked.pop() {
+        runnable[index.index()] = false;
+        blocked.append(&mut callers[index.index()]);
+    }
+    runnable
 }
 
 fn not_constant(name: Span, cause: Span, routine: Span) -> Diagnostic {
@@ -81,25 +88,46 @@ fn not_constant(name: Span, cause: Span, routine: Span) -> Diagnostic {
     )
 }
 
-/// It stops at the first failure, which others that read the same constant would only repeat.
-fn run(program: &Program, machine: &mut Machine, report: &mut Report) -> Option<Vec<Value>> {
-    let mut console = Console::default();
-    let mut values = Vec::new();
-    for constant in &program.computed {
-        match machine.call(&mut console, constant.routine, &[]) {
-            Ok(Step::Returned(value) | Step::Paused(value)) => values.push(value),
-            Err(failure) => {
-                report.add(failed(program, constant, &failure));
-                return None;
+/// A failure is not reported again for the constants that read the one which failed.
+fn run(
+    program: &Program,
+    runnable: &[bool],
+    machine: &mut Machine,
+    report: &mut Report,
+) -> Option<Vec<Value>> {
+    let (mut console, mut values) = (Console::default(), Vec::new());
+    let mut has_failed = vec![false; runnable.len()];
+    for constant in program.computed.iter().filter(|it| runnable[it.routine.index()]) {
+        let failure = match machine.call(&mut console, constant.routine, &[]) {
+            Ok(Step::Returned(value) | Step::Paused(value)) => {
+                values.push(value);
+                continue;
             }
+            Err(failure) => failure,
+        };
+        let chain =
+            || failure.calls.iter().map(|call| call.handler).filter(|&it| is_constant(program, it));
+        if !chain().any(|handler| has_failed[handler.index()]) {
+            report.add(failed(program, constant, &failure));
+        }
+        chain().for_each(|handler| has_failed[handler.index()] = true);
+        if is_out_of_room(&failure) {
+            break;
         }
     }
-    Some(values)
+    (values.len() == program.computed.len()).then_some(values)
+}
+
+fn is_constant(program: &Program, handler: HandlerId) -> bool {
+    handler >= program.computed[0].routine
+}
+
+fn is_out_of_room(failure: &Failure) -> bool {
+    matches!(failure.kind, FaultKind::OutOfBudget | FaultKind::OutOfMemory)
 }
 
 fn failed(program: &Program, outermost: &Computed, failure: &Failure) -> Diagnostic {
-    let is_constant = |handler: HandlerId| handler >= program.computed[0].routine;
-    let mut constants = failure.calls.iter().filter(|call| is_constant(call.handler));
+    let mut constants = failure.calls.iter().filter(|call| is_constant(program, call.handler));
     let Some(innermost) = constants.next() else {
         return Diagnostic::new(codes::CONSTANT_FAILED, outermost.name, &failure.message);
     };
@@ -114,12 +142,12 @@ fn failed(program: &Program, outermost: &Computed, failure: &Failure) -> Diagnos
     }
     let message = format!("the constant `{name}` cannot be worked out: {}", failure.message);
     let mut error = Diagnostic::new(codes::CONSTANT_FAILED, innermost.span.into(), message);
-    if let Some(inside) = failure.calls.first().filter(|call| !is_constant(call.handler)) {
+    if let Some(inside) = failure.calls.first().filter(|call| !is_constant(program, call.handler)) {
         error = error.with_label(inside.span.into(), "it fails here");
     }
-    let is_limit = matches!(failure.kind, FaultKind::OutOfBudget | FaultKind::OutOfMemory);
+
     error.notes.extend(
-        is_limit.then(|| {
+        is_out_of_room(failure).then(|| {
             format!("all the constants together have {BUDGET} ops and {} MiB", MEMORY >> 20)
         }),
     );

@@ -4,6 +4,7 @@ use muster_compiler::diagnostics::codes::{self, Stage};
 use muster_compiler::diagnostics::{Code, Diagnostic, FileId, Sources};
 use muster_runtime::Run;
 use muster_runtime::setup::WorldFile;
+use muster_vm::{Console, Engine, Failure, Machine, Program, Random};
 
 use crate::{america, compile, link, run};
 
@@ -21,16 +22,27 @@ fn diagnostics(stage: Stage, text: &str) -> (Vec<Diagnostic>, Sources) {
     if stage != Stage::Run {
         return (compilation.diagnostics, compilation.sources);
     }
-    let (program, world) = (link(compilation), america());
-    // Enough to fill the memory of a run, which only one example is meant to do.
-    let budget = if text.contains("t & t") { 1 << 30 } else { 1_000_000 };
-    let (_, report) =
-        run(&program, Run { world: Some(&world), budget: Some(budget), ..Run::default() });
+    let program = link(compilation);
+    // A run has a whole gibibyte to fill, so this example gets a player's memory.
+    let failures =
+        if text.contains("t & t") { as_a_player(&program) } else { in_a_world(&program) };
     let diagnose = |failure| muster_compiler::diagnose(failure, program.bytecode());
-    (
-        report.failures.iter().map(diagnose).collect(),
-        muster_compiler::sources_of(program.bytecode()),
-    )
+    (failures.iter().map(diagnose).collect(), muster_compiler::sources_of(program.bytecode()))
+}
+
+fn in_a_world(program: &Program) -> Vec<Failure> {
+    run(program, Run { world: Some(&america()), budget: Some(1_000_000), ..Run::default() })
+        .1
+        .failures
+}
+
+fn as_a_player(program: &Program) -> Vec<Failure> {
+    let mut machine = Machine::new(program, Engine::Off, 64 << 20, Random::new(1, 0));
+    machine
+        .call(&mut Console::default(), program.entry("main").unwrap(), &[])
+        .err()
+        .into_iter()
+        .collect()
 }
 
 fn with_examples() -> impl Iterator<Item = Code> {

@@ -142,7 +142,7 @@ always-fails if 1 then put 1
 always-fails build "tank" in city 1
 always-fails repeat with i = 1 to 2 step 0 ; end repeat
 always-fails put "[" & the keys of total
-it-never-set put its fuel
+always-empty put its fuel
 unexpected put 1 + into t ; put t
 unexpected set the plan of me to ; put the plan of me
 unexpected repeat with i = 1 ; put i ; exit repeat ; end repeat
@@ -183,7 +183,7 @@ script-subject script of every army in "America" ; end script
 script-subject script of every cell ; end script
 script-subject script of total ; end script
 script-subject script of enemy city "A" ; end script
-wrong-property script of every city ; on built ; put the fuel of me ; end built ; end script
+always-empty script of every city ; on built ; put the fuel of me ; end built ; end script
 unknown-name constant A = B
 unknown-name when totl > 1 ; end when => when total > 1 ; end when
 misplaced-exit when true ; pass turn ; end when
@@ -252,6 +252,12 @@ fn in_statements() {
 #[test]
 fn at_the_top_level() {
     check(TOP_LEVELS, |items| format!("{AROUND}{items}\n"));
+}
+
+#[test]
+fn each_constant_gets_its_own_error() {
+    let script = "constant A = nothing\nconstant B = 1 / A\nconstant C = 1 / 0\nconstant D = C\nconstant E = sqrt(-1)";
+    assert_eq!(codes_of(&compile(script)), ["unknown-name", "constant-failed", "constant-failed"]);
 }
 
 #[test]

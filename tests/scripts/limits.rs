@@ -193,7 +193,7 @@ fn every_road_through_the_game_meets_a_limit() {
         ("append 1 to n ; set the load of any piece to n", OutOfMemory),
         ("mark (1,1) with \"here\"", OutOfBudget),
         ("turn", TooDeep),
-        ("send turn to me", OutOfMemory),
+        ("send turn to me", TooDeep),
     ];
     let trial = Trial { budget: Some(300_000), memory: Some(20_000), ..game() };
     for (road, kind) in roads {

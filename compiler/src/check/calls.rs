@@ -10,7 +10,7 @@ use super::operators::compare;
 use super::values::Steps;
 use super::{Checker, counted};
 use crate::checked::{Argument, Call, Edge, Expression, Place, Special, Statement, Variable};
-use crate::diagnostics::{Diagnostic, Span, codes};
+use crate::diagnostics::{Diagnostic, Edit, Span, codes};
 use crate::syntax::tree::{self, Name};
 
 /// The functions that are about the running handler.
@@ -76,8 +76,32 @@ impl<'a> Checker<'a> {
         arguments: &'a [tree::Expression],
     ) -> Expression {
         match self.declared.find(self.frame.unit, Space::Command, name.key()) {
-            Some(entry) => self.call(span, name, entry.index, arguments),
+            Some(entry) => {
+                self.warn_if_parenthesized(name, entry.index, arguments);
+                self.call(span, name, entry.index, arguments)
+            }
             None => self.unknown_command(span, name, arguments),
+        }
+    }
+
+    /// `name(a, b)` as a statement passes one point.
+    fn warn_if_parenthesized(
+        &mut self,
+        name: &Name,
+        handler: usize,
+        arguments: &[tree::Expression],
+    ) {
+        if let [tree::Expression { span, kind: tree::ExpressionKind::Point(x, y) }] = arguments
+            && span.start == name.span.end
+            && self.declared.handlers[handler].tree.parameters.len() > 1
+        {
+            let edits = vec![
+                Edit { span: Span { end: x.span.start, ..*span }, text: " ".to_owned() },
+                Edit { span: Span { start: y.span.end, ..*span }, text: String::new() },
+            ];
+            let warning =
+                Diagnostic::new(codes::POINT_AS_ARGUMENTS, *span, "this is one argument, a point");
+            self.report(warning.with_edits("pass two, with no parentheses", edits));
         }
     }
 

@@ -6,7 +6,7 @@ use muster_vm::{Form, Noun, NounRole, Type, Word, limits};
 use super::lexicon::Class;
 use super::writes::{self, Write};
 use super::{Checker, with_article};
-use crate::checked::{Expression, Operation, Place, Root};
+use crate::checked::{Expression, Kind, Operation, Place, Root, Special, Variable};
 use crate::diagnostics::{Diagnostic, Span, codes};
 use crate::syntax::tree::{self, ExpressionKind, Item, Name};
 
@@ -140,7 +140,14 @@ impl<'a> Checker<'a> {
                 with_article(self.lexicon.noun(noun).singular),
                 word.name
             );
-            let error = Diagnostic::new(codes::WRONG_PROPERTY, name.span, message);
+            // The noun of `me` is only implied, and for that the property reads as empty.
+            let is_me = matches!(object.kind, Kind::Variable(Variable::Special(Special::Me)));
+            let code = if is_me && !is_coordinate(word) {
+                codes::ALWAYS_EMPTY
+            } else {
+                codes::WRONG_PROPERTY
+            };
+            let error = Diagnostic::new(code, name.span, message);
             let location = self
                 .lexicon
                 .find(Class::Property, "location")

@@ -62,8 +62,12 @@ impl<'a> Checker<'a> {
                 error.with_note("`each` is the candidate only inside `where` and `sort … by`")
             }
             "null" | "nil" | "none" => error.with_suggestion(name.span, Some("empty")),
+            "mine" | "my" => error.with_suggestion(name.span, Some("friendly")),
             "self" => error.with_suggestion(name.span, Some("me")),
             _ if meant.is_some() => error.with_suggestion(name.span, meant),
+            _ if self.is_property(key) => error.with_note(format!(
+                "a property is read as `the {name} of` an object, such as `me`"
+            )),
             _ => {
                 error.with_note(format!("if this is meant as text, write it in quotes: \"{name}\""))
             }

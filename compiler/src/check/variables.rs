@@ -353,7 +353,7 @@ impl<'a> Checker<'a> {
         }
         if let Some(span) = variables.first_read_of_it.filter(|_| !variables.it_is_set) {
             let warning =
-                Diagnostic::new(codes::IT_NEVER_SET, span, "`it` is always empty in this handler");
+                Diagnostic::new(codes::ALWAYS_EMPTY, span, "`it` is always empty in this handler");
             self.report(warning.with_note("`get` sets `it`, and each handler has its own"));
         }
     }

@@ -297,11 +297,12 @@ codes! { Check:
         wrong: "on main\n  put \"day \" + 1\nend main\n",
         right: "on main\n  put \"day \" & 1\nend main\n",
     }
-    Warning IT_NEVER_SET = "it-never-set" {
-        title: "`it` is read but never set",
+    Warning ALWAYS_EMPTY = "always-empty" {
+        title: "Something is always empty",
         explanation: "Each handler has its own `it`, which `get` sets. So do the messages `hit`, \
             `destroyed`, `contact` and `built`, and a `when` rule over a selector. \
-            Elsewhere it is empty.",
+            Elsewhere it is empty, \
+            and so is a property of `me` that the noun of its block never has.",
         wrong: "on arrived\n  put the location of it\nend arrived\n",
         right: "on arrived\n  put the location of the target\nend arrived\n",
     }
@@ -311,5 +312,12 @@ codes! { Check:
             A format is text.",
         wrong: "on main\n  set the numberFormat to 0.00\n  put 1 / 3\nend main\n",
         right: "on main\n  set the numberFormat to \"0.00\"\n  put 1 / 3\nend main\n",
+    }
+    Warning POINT_AS_ARGUMENTS = "point-as-arguments" {
+        title: "Arguments in parentheses make a point",
+        explanation: "An `on` handler is called with no parentheses, so `name(a, b)` passes it \
+            the one point `(a, b)`. If a point is meant, put a space before it.",
+        wrong: "on pair a, b\n  put a && b\nend pair\non main\n  pair(1, 2)\nend main\n",
+        right: "on pair a, b\n  put a && b\nend pair\non main\n  pair 1, 2\nend main\n",
     }
 }
