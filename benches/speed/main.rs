@@ -5,6 +5,7 @@
 
 mod bots;
 mod compile;
+mod game;
 mod kernels;
 mod measure;
 mod promises;
@@ -18,10 +19,15 @@ use self::measure::Rows;
 type Benchmark = fn(&Rows) -> bool;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
+    // Peak memory never falls, so it is measured first.
+    ("memory", game::memory),
     ("native", kernels::native),
     ("interpreter", kernels::interpreter),
     ("promises", promises::run),
     ("compile", compile::run),
+    ("routes", game::routes),
+    ("crowds", game::crowds),
+    ("games", game::games),
     ("worst", worst::run),
     ("bots", bots::run),
 ];

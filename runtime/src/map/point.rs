@@ -27,6 +27,7 @@ impl Point {
     }
 
     /// The straight distance: a diagonal step is one step.
+    #[inline]
     pub fn distance(self, other: Self) -> u32 {
         self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
     }
@@ -37,9 +38,18 @@ impl Point {
     }
 
     /// The eight points around this one, clockwise from north, on the map or not.
+    #[inline]
     pub fn around(self) -> [Self; 8] {
         DIRECTIONS.map(|(_, step)| {
             Self::new(self.x.saturating_add(step.x), self.y.saturating_add(step.y))
+        })
+    }
+
+    /// This cell and the eight points around it, in reading order.
+    #[inline]
+    pub fn block(self) -> [Self; 9] {
+        std::array::from_fn(|index| {
+            Self::new(self.x + index as i32 % 3 - 1, self.y + index as i32 / 3 - 1)
         })
     }
 

@@ -6,7 +6,7 @@ use crate::ids::RegionId;
 use crate::map::{Cells, Map, Point, Size, Table};
 use crate::nouns::{LAND, SEA, SHORE, UNEXPLORED};
 use crate::prices::WORDS_PER_OP;
-use crate::route::{Arrival, Search};
+use crate::route::{Arrival, Search, straight_route};
 use crate::rules::Domain;
 
 pub struct Chart {
@@ -88,7 +88,7 @@ impl Chart {
     }
 
     pub fn last_seen(&self, at: Point, today: u32) -> Option<u32> {
-        let latest = || at.around().into_iter().chain([at]).map(|from| self.visited[from]).max();
+        let latest = || at.block().into_iter().map(|from| self.visited[from]).max();
         self.is_known(at).then(|| if self.fog { latest() } else { Some(today) })?
     }
 
@@ -156,7 +156,7 @@ impl Chart {
         self.visited[at] = day;
         if self.unexplored.touches(at) {
             self.revision += 1;
-            for cell in at.around().into_iter().chain([at]) {
+            for cell in at.block() {
                 if self.unexplored.contains(cell) {
                     self.unexplored.remove(cell);
                     explored(cell);
@@ -224,13 +224,13 @@ impl Chart {
         near.filter(|&at| self.is_land(at) == Some(true)).map(|at| self.map.region_at(at))
     }
 
-    /// Sets `open` to the terrain that suits a piece, with no regard to obstacles.
-    fn open_terrain(&mut self, domain: Domain, from: Point, goal: Option<Point>) {
+    /// Sets `open` to the terrain that suits a piece, with no regard to obstacles. A land piece
+    /// keeps to the continents at `start`.
+    fn open_terrain(&mut self, domain: Domain, from: Point, start: Point) {
         let mut open = std::mem::replace(&mut self.open, Cells::EMPTY);
         open.copy_from(&self.unexplored);
         match domain {
             Domain::Land if self.is_known(from) => {
-                let start = goal.filter(|&goal| self.is_land(goal) == Some(true)).unwrap_or(from);
                 self.continents_from(start)
                     .filter_map(|id| self.map.region(id))
                     .for_each(|cells| open.add(cells));
@@ -255,16 +255,23 @@ impl Chart {
         goal: Point,
         arrival: Arrival,
     ) -> Option<Vec<Point>> {
-        if from.distance(goal) <= 1 {
-            return Some(if from == goal || arrival == Arrival::Beside {
-                Vec::new()
-            } else {
-                vec![goal]
-            });
+        self.work += 4 * from.distance(goal) as usize;
+        let start = Some(goal).filter(|&goal| self.is_land(goal) == Some(true)).unwrap_or(from);
+        let (map, is_bound) = (&self.map, domain == Domain::Land && self.is_known(from));
+        let is_open = |at: Point| {
+            let is_abroad = || {
+                is_bound
+                    && !self.unexplored.contains(at)
+                    && map.region_at(at) != map.region_at(start)
+            };
+            self.is_open(domain, at) && !is_abroad()
+        };
+        if let Some(route) = straight_route(is_open, from, goal, arrival) {
+            return Some(route);
         }
-        self.open_terrain(domain, from, Some(goal));
+        self.open_terrain(domain, from, start);
         self.open.subtract(&self.blocked);
-        self.search.route(&self.open, from, goal, arrival)
+        self.search.winding_route(&self.open, from, goal, arrival)
     }
 
     /// The fewest steps to any of `targets` that a piece can get next to, and those that are so near.
@@ -274,7 +281,7 @@ impl Chart {
         from: Point,
         mut targets: Cells,
     ) -> Option<(u32, Vec<Point>)> {
-        self.open_terrain(domain, from, None);
+        self.open_terrain(domain, from, from);
         if domain == Domain::Land {
             // Unexplored cells may lead up to another continent, but never onto it.
             let mut overseas = self.map.land().clone();

@@ -25,12 +25,6 @@ struct Encounter {
     came_from: Vec<Option<Point>>,
 }
 
-/// The eight neighbours in reading order.
-fn neighbors(at: Point) -> [Point; 8] {
-    let [north, northeast, east, southeast, south, southwest, west, northwest] = at.around();
-    [northwest, north, northeast, west, east, southwest, south, southeast]
-}
-
 impl Player {
     /// The enemy pieces that are seen in a cell.
     pub fn enemies_at(&self, world: &World, at: Point) -> Vec<Handle> {
@@ -56,7 +50,7 @@ impl Player {
         {
             return contacts;
         }
-        for cell in neighbors(at).into_iter().filter(|cell| cell.distance(from) > 1) {
+        for cell in at.block().into_iter().filter(|cell| cell.distance(from) > 1) {
             let is_friendly =
                 world.held_by(self.seat).contains(cell) || self.chart.own_cities().contains(cell);
             if self.chart.blocked().contains(cell) || (hears_friends && is_friendly) {
@@ -104,7 +98,7 @@ impl Player {
             if !self.chart.blocked().touches(at) {
                 continue;
             }
-            for cell in neighbors(at) {
+            for cell in at.block() {
                 let entry = encounters.entry(cell.reading_order());
                 let Some(encounter) = entry.or_insert_with(|| self.encounter(world, cell, news))
                 else {

@@ -108,6 +108,7 @@ impl Object {
     }
 
     /// Its standing in the roll or the present, if it is in that.
+    #[inline]
     pub fn standing(&self, when: When) -> Option<&Standing> {
         match when {
             When::Roll => self.then.as_ref(),
@@ -119,6 +120,13 @@ impl Object {
     pub fn containers(&self, standing: &Standing) -> [Option<Handle>; 5] {
         let group = self.group.map(|membership| membership.group);
         [Some(Handle::PLAYER), standing.region, standing.city, standing.ship, group]
+    }
+}
+
+impl Standing {
+    #[inline]
+    pub(super) fn is_near(&self, center: Point, reach: u32) -> bool {
+        self.at.is_some_and(|at| at.distance(center) <= reach)
     }
 }
 

@@ -65,19 +65,35 @@ impl Player {
     }
 
     /// Where a place is or last was, if that is known.
+    #[inline]
     pub fn spot_of(&mut self, place: Place) -> Option<Spot> {
-        let object = match place {
-            Place::Point(point) => return Some(Spot::Point(point)),
-            Place::Object(object) => self.stand_in(object)?,
-        };
+        match place {
+            Place::Point(point) => Some(Spot::Point(point)),
+            Place::Object(object) => {
+                self[object].now.at.map(Spot::Point).or_else(|| self.spread_of(object))
+            }
+        }
+    }
+
+    /// Where an object with no location of its own is.
+    fn spread_of(&mut self, object: Handle) -> Option<Spot> {
         match self[object].facts {
             Facts::Region(id) => Some(Spot::Area(self.chart.region_cells(id))),
-            _ => self[object].now.at.map(Spot::Point),
+            _ => self[self.stand_in(object)?].now.at.map(Spot::Point),
         }
+    }
+
+    /// Where a value is, in the usual case that it is a point or an object with a location.
+    #[inline]
+    pub fn cell_of(&self, value: &Value) -> Option<Point> {
+        value.as_point().map(Point::from).or_else(|| self[value.as_object()?].now.at)
     }
 
     /// Where a value is, which must be a place.
     pub fn spot_of_value(&mut self, account: &mut Account, value: &Value) -> Outcome<Spot> {
+        if let Some(at) = self.cell_of(value) {
+            return Ok(Spot::Point(at));
+        }
         let spot = self.place_of(account, value)?.and_then(|place| self.spot_of(place));
         self.pay_for_chart(account)?;
         spot.ok_or_else(|| self.not_a_place(account, value))
@@ -91,10 +107,22 @@ impl Player {
     }
 
     /// The straight distance between two spots, and the first cell of the second that is so near.
+    #[inline]
     pub fn gap(&mut self, account: &mut Account, from: &Spot, to: &Spot) -> Outcome<(u32, Point)> {
+        match (from, to) {
+            (&Spot::Point(from), &Spot::Point(to)) => Ok((from.distance(to), to)),
+            _ => self.gap_with_area(account, from, to),
+        }
+    }
+
+    fn gap_with_area(
+        &mut self,
+        account: &mut Account,
+        from: &Spot,
+        to: &Spot,
+    ) -> Outcome<(u32, Point)> {
         Ok(match (from, to) {
-            (&Spot::Point(from), &Spot::Point(to)) => (from.distance(to), to),
-            (Spot::Area(_), &Spot::Point(point)) => (self.gap(account, to, from)?.0, point),
+            (_, &Spot::Point(point)) => (self.gap(account, to, from)?.0, point),
             (&Spot::Point(from), Spot::Area(cells)) => {
                 account.charge(cells.count() / CANDIDATES_PER_OP)?;
                 cells

@@ -105,7 +105,7 @@ impl Player {
     fn passes(&self, object: Handle, standing: &Standing, test: &Test) -> bool {
         match *test {
             Test::In(container) => self[object].containers(standing).contains(&Some(container)),
-            Test::Near(center, reach) => standing.at.is_some_and(|at| at.distance(center) <= reach),
+            Test::Near(center, reach) => standing.is_near(center, reach),
             Test::Among(ref cells) => standing.at.is_some_and(|at| cells.contains(at)),
             Test::MadeIn(maker) => {
                 let origin = self.piece(object).and_then(|piece| piece.origin);
@@ -155,12 +155,22 @@ impl Player {
             });
             self.pay_for_chart(account)?;
         } else {
-            list.retain(|&object| {
-                let standing = self[object].standing(when).filter(has_classes);
-                standing.is_some_and(|standing| {
-                    tests.iter().all(|test| self.passes(object, standing, test))
-                })
-            });
+            // One filter at a time keeps each loop tight.
+            if selector.classes != 0 {
+                list.retain(|&object| self[object].standing(when).filter(has_classes).is_some());
+            }
+            for test in tests {
+                let standing = |object: Handle| self[object].standing(when);
+                match *test {
+                    Test::In(other) if other == container => {}
+                    Test::Near(center, reach) => list.retain(|&object| {
+                        standing(object).is_some_and(|it| it.is_near(center, reach))
+                    }),
+                    _ => list.retain(|&object| {
+                        standing(object).is_some_and(|it| self.passes(object, it, test))
+                    }),
+                }
+            }
         }
         Ok(list.into())
     }

@@ -66,9 +66,18 @@ impl Search {
         goal: Point,
         arrival: Arrival,
     ) -> Option<Vec<Point>> {
-        if let Some(route) = self.straight_route(open, from, goal, arrival) {
-            return Some(route);
-        }
+        let straight = straight_route(|at| open.contains(at), from, goal, arrival);
+        straight.or_else(|| self.winding_route(open, from, goal, arrival))
+    }
+
+    /// The same as `route`, with no short cut for one that is straight.
+    pub fn winding_route(
+        &mut self,
+        open: &Cells,
+        from: Point,
+        goal: Point,
+        arrival: Arrival,
+    ) -> Option<Vec<Point>> {
         match arrival {
             Arrival::On => self.begin(open, [goal]),
             Arrival::Beside => {
@@ -84,31 +93,9 @@ impl Search {
                 .zip(&self.ring.words()[self.window.clone()])
                 .for_each(|(phase, ring)| *phase |= ring);
             let window = self.join_rows()?;
-            self.widen(window);
+            self.widen(window, |_, _| {});
         }
         Some(self.walk_back(from, goal))
-    }
-
-    /// Where nothing is in the way, the best step is always the one straight toward the goal.
-    fn straight_route(
-        &mut self,
-        open: &Cells,
-        from: Point,
-        goal: Point,
-        arrival: Arrival,
-    ) -> Option<Vec<Point>> {
-        let steps = from.distance(goal).saturating_sub((arrival == Arrival::Beside).into());
-        self.work += 4 * u64::from(steps);
-        let mut route = Vec::with_capacity(steps as usize);
-        let mut at = from;
-        for _ in 0..steps {
-            at = at.toward(goal);
-            if at != goal && !open.contains(at) {
-                return None;
-            }
-            route.push(at);
-        }
-        Some(route)
     }
 
     fn walk_back(&mut self, from: Point, goal: Point) -> Vec<Point> {
@@ -144,21 +131,20 @@ impl Search {
         self.begin(open, [from]);
         loop {
             let window = self.join_rows()?;
-            if self.touched(window.clone(), targets).fold(0, |all, word| all | word) != 0 {
-                let words = window.clone().zip(self.touched(window, targets));
-                let found = words.flat_map(|(index, word)| self.size.points_in_word(index, word));
-                return Some((self.rings + 1, found.collect()));
+            let (targets, mut touched) = (&targets.words()[window.clone()], 0);
+            self.widen(window.clone(), |index, around| touched |= around & targets[index]);
+            if touched != 0 {
+                let mut found = Vec::new();
+                for (index, &targets) in targets.iter().enumerate().filter(|&(_, &word)| word != 0)
+                {
+                    found.extend(self.size.points_in_word(
+                        window.start + index,
+                        around(&self.columns, index) & targets,
+                    ));
+                }
+                return Some((self.rings, found));
             }
-            self.widen(window);
         }
-    }
-
-    /// Word by word, those of some cells that the ring is next to.
-    fn touched(&self, window: Range<usize>, cells: &Cells) -> impl Iterator<Item = u64> {
-        let (columns, cells) = (&self.columns[..window.len() + 2], &cells.words()[window]);
-        (0..cells.len()).map(move |index| {
-            spread_sideways(columns[index], columns[index + 1], columns[index + 2]) & cells[index]
-        })
     }
 
     fn begin(&mut self, open: &Cells, sources: impl IntoIterator<Item = Point>) {
@@ -187,6 +173,7 @@ impl Search {
     ///
     /// Here and in `widen`, slices of one known length let a loop run with no bounds tests,
     /// several words at a time.
+    #[inline]
     fn join_rows(&mut self) -> Option<Range<usize>> {
         let window = (!self.window.is_empty()).then(|| self.wider_window())?;
         let (first, stride, length) = (window.start - 1, self.size.stride(), window.len() + 2);
@@ -199,8 +186,9 @@ impl Search {
         Some(window)
     }
 
-    /// Replaces the ring by the next one.
-    fn widen(&mut self, window: Range<usize>) {
+    /// Replaces the ring by the next one, and shows each word of the cells around the old one.
+    #[inline]
+    fn widen(&mut self, window: Range<usize>, mut inspect: impl FnMut(usize, u64)) {
         let (start, length) = (window.start, window.len());
         self.rings += 1;
         self.work += length as u64 + RING_WORK;
@@ -208,12 +196,39 @@ impl Search {
         let ring = &mut self.ring.words_mut()[start..][..length];
         let unreached = &mut self.unreached.words_mut()[start..][..length];
         for index in 0..length {
-            ring[index] = spread_sideways(columns[index], columns[index + 1], columns[index + 2])
-                & unreached[index];
+            let around = around(columns, index);
+            inspect(index, around);
+            ring[index] = around & unreached[index];
             unreached[index] ^= ring[index];
         }
         let end = ring.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
         self.window =
             start + ring[..end].iter().take_while(|&&word| word == 0).count()..start + end;
     }
+}
+
+/// One word of the cells that are on or next to the ring whose rows were last joined.
+#[inline]
+fn around(columns: &[u64], index: usize) -> u64 {
+    spread_sideways(columns[index], columns[index + 1], columns[index + 2])
+}
+
+/// Where nothing is in the way, the best step is always the one straight toward the goal.
+pub fn straight_route(
+    is_open: impl Fn(Point) -> bool,
+    from: Point,
+    goal: Point,
+    arrival: Arrival,
+) -> Option<Vec<Point>> {
+    let steps = from.distance(goal).saturating_sub((arrival == Arrival::Beside).into());
+    let mut route = Vec::with_capacity(steps as usize);
+    let mut at = from;
+    for _ in 0..steps {
+        at = at.toward(goal);
+        if at != goal && !is_open(at) {
+            return None;
+        }
+        route.push(at);
+    }
+    Some(route)
 }

@@ -56,11 +56,22 @@ enum Progress {
 
 impl Orders {
     pub fn name(self) -> &'static str {
+        self.spellings().0
+    }
+
+    fn word(self) -> Plain {
+        self.spellings().1
+    }
+
+    fn spellings(self) -> (&'static str, Plain) {
+        const fn both(name: &'static str) -> (&'static str, Plain) {
+            (name, short(name))
+        }
         match self {
-            Self::Move(_) => "move",
-            Self::Attack(_) => "attack",
-            Self::Explore(_) => "explore",
-            Self::Patrol { .. } => "patrol",
+            Self::Move(_) => const { both("move") },
+            Self::Attack(_) => const { both("attack") },
+            Self::Explore(_) => const { both("explore") },
+            Self::Patrol { .. } => const { both("patrol") },
         }
     }
 }
@@ -86,7 +97,7 @@ impl Player {
     pub fn set_orders(&mut self, unit: Unit, orders: Option<Orders>) {
         let duty = self.duty(unit);
         (duty.orders, duty.plan, duty.homing) = (orders, None, None);
-        self.set_field(unit.handle, Field::Orders, orders.map(|orders| short(orders.name())));
+        self.set_field(unit.handle, Field::Orders, orders.map(Orders::word));
     }
 }
 

@@ -84,6 +84,9 @@ pub const WORDS: &[Declaration] = &[
 ];
 
 fn distance(player: &mut Player, account: &mut Account, arguments: &[Value]) -> Outcome<Value> {
+    if let (Some(from), Some(to)) = (player.cell_of(&arguments[0]), player.cell_of(&arguments[1])) {
+        return Ok(from.distance(to).into());
+    }
     let (from, to) = (
         player.spot_of_value(account, &arguments[0])?,
         player.spot_of_value(account, &arguments[1])?,

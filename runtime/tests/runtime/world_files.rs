@@ -194,3 +194,10 @@ fn water_that_is_as_near_to_two_seeds_goes_to_the_lower_id() {
         assert_eq!(world(&text).opening(0).map.region_at(Point::new(3, 1)).to_string(), "20");
     }
 }
+
+#[test]
+fn a_mark_that_only_looks_right_is_named() {
+    for (text, cause) in [("fog\u{a0}= true", "no-break space"), ("map = “+”", "curly quote")] {
+        assert!(WorldFile::parse(text, FileId(0)).unwrap_err()[0].notes[0].contains(cause));
+    }
+}

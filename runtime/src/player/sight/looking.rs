@@ -75,7 +75,7 @@ impl Player {
             }
         });
         if world.city_cells().touches(at) {
-            for city in at.around().into_iter().chain([at]).filter_map(|cell| world.city_at(cell)) {
+            for city in at.block().into_iter().filter_map(|cell| world.city_at(cell)) {
                 let known_owner =
                     self.handle_of_city(city).and_then(|known| self.view[known].owner);
                 if known_owner != Some(self.relation_to(world[city].owner)) {

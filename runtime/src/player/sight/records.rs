@@ -110,15 +110,16 @@ impl Player {
         if self.is_gone(piece) {
             return;
         }
-        let (city, ship) = (
-            self.city_at(world, truth.at),
-            truth.aboard.and_then(|ship| self.handle_of_piece(ship)),
-        );
-        let (at, region) = (Some(truth.at), self.region_at(truth.at));
-        self.place(
-            piece,
-            Standing { at, region, city, ship, owner: Some(Owner::Friendly), ..self[piece].now },
-        );
+        let (now, ship) =
+            (self[piece].now, truth.aboard.and_then(|ship| self.handle_of_piece(ship)));
+        if (now.at, now.ship) != (Some(truth.at), ship) {
+            let (at, region, city) =
+                (Some(truth.at), self.region_at(truth.at), self.city_at(world, truth.at));
+            self.place(
+                piece,
+                Standing { at, region, city, ship, owner: Some(Owner::Friendly), ..now },
+            );
+        }
         self.set_hits(piece, truth.hits);
         self.set_field(piece, Field::Moves, u32::from(truth.moves));
         self.set_field(

@@ -114,7 +114,16 @@ impl Reader<'_> {
             }
             None => Diagnostic::new(codes::WORLD_SYNTAX, span, message),
         };
-        self.reports.push(report);
+        // These come with text that is pasted from a page, and are hard to tell from the right ones.
+        let line_start = self.text[..self.text.floor_char_boundary(span.start as usize)]
+            .rfind('\n')
+            .map_or(0, |end| end + 1);
+        let line = self.text[line_start..].lines().next().unwrap_or_default();
+        self.reports.push(match line.chars().find(|mark| "\u{a0}“”‘’".contains(*mark)) {
+            Some('\u{a0}') => report.with_note("this line has a no-break space; write a plain one"),
+            Some(_) => report.with_note("this line has a curly quote; write a straight one"),
+            None => report,
+        });
     }
 
     fn faultless<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
