@@ -4,14 +4,17 @@
 //! frame, the globals and constants, or the handler. That is the argument for all of this file.
 #![allow(unsafe_code)]
 
+use std::cmp::Ordering;
+use std::hint::cold_path;
+
 use super::instruction::{Edge, Instruction, Item, Offset, Opcode, Operator};
 use super::quick;
 use super::translation::ABSENT;
-use crate::bytecode::Walk;
+use crate::bytecode::{Binary, Walk};
 use crate::machine::frame::Frame;
 use crate::machine::{Machine, Stop};
 use crate::operations::joining::Short;
-use crate::value::SCALE;
+use crate::value::{SCALE, tag};
 use crate::{Outcome, Plain, Value};
 
 /// What the loop keeps in the processor's registers.
@@ -43,6 +46,7 @@ impl Machine {
         self.floor = floor;
         // SAFETY: see the module.
         while unsafe { cursor.run(self) }.is_some() {}
+        cold_path();
         self.frames[self.top].at = cursor.at;
         self.return_fuel(cursor.fuel);
         self.fault.take().map_or(Ok(()), Err)
@@ -73,10 +77,17 @@ impl Cursor {
     #[inline(always)]
     unsafe fn run(&mut self, machine: &mut Machine) -> Option<()> {
         let instruction = &*self.at;
-        let (left, right) = (
-            |cursor: &Self| cursor.read(instruction.left),
-            |cursor: &Self| cursor.read(instruction.right),
-        );
+        // Closures would not always be inlined.
+        macro_rules! left {
+            () => {
+                self.read(instruction.left)
+            };
+        }
+        macro_rules! right {
+            () => {
+                self.read(instruction.right)
+            };
+        }
         match instruction.opcode() {
             Opcode::Step => return None,
             Opcode::Perform => {
@@ -110,43 +121,63 @@ impl Cursor {
                 self.branch(!goes_on, instruction);
             }
             Opcode::Each => self.each(instruction)?,
-            Opcode::JumpIf => self.branch(quick::condition(left(self))?, instruction),
-            Opcode::JumpLess => {
-                self.branch(quick::less::<false>(left(self), right(self))?, instruction)
+            Opcode::JumpIf => self.branch(quick::condition(left!())?, instruction),
+            Opcode::JumpLess => self.order::<false>(instruction, left!(), right!())?,
+            Opcode::JumpLessOrEqual => self.order::<true>(instruction, left!(), right!())?,
+            Opcode::JumpLessRegisters => self.order::<false>(
+                instruction,
+                self.local(instruction.left),
+                self.local(instruction.right),
+            )?,
+            Opcode::JumpLessOrEqualRegisters => self.order::<true>(
+                instruction,
+                self.local(instruction.left),
+                self.local(instruction.right),
+            )?,
+            Opcode::JumpBelowInteger => {
+                self.test_integer(instruction, instruction.left, Ordering::Less)?
             }
-            Opcode::JumpLessOrEqual => {
-                self.branch(quick::less::<true>(left(self), right(self))?, instruction)
+            Opcode::JumpAboveInteger => {
+                self.test_integer(instruction, instruction.right, Ordering::Greater)?
+            }
+            Opcode::JumpEqualInteger => {
+                self.test_integer(instruction, instruction.left, Ordering::Equal)?
             }
             Opcode::JumpEqual => {
-                let equal = quick::equal(left(self), right(self))?;
+                let equal = quick::equal(left!(), right!())?;
                 self.consume(instruction);
                 self.branch(equal, instruction);
             }
             Opcode::Compare => {
                 let Operator::Comparison(comparison) = instruction.operator else { return None };
-                self.finish(
-                    instruction,
-                    quick::compare(comparison, left(self), right(self))?.into(),
-                );
+                self.finish(instruction, quick::compare(comparison, left!(), right!())?.into());
             }
-            Opcode::Copy => self.transfer(instruction, left(self).clone()),
+            Opcode::Copy => self.transfer(instruction, left!().clone()),
             Opcode::Take => {
                 self.transfer(instruction, self.slot(instruction.left).replace(Value::EMPTY))
             }
-            Opcode::Add => self.result(instruction, quick::sum::<true>(left(self), right(self))?),
+            Opcode::Add => self.arithmetic(instruction, Binary::Add, left!(), right!())?,
             Opcode::Subtract => {
-                self.result(instruction, quick::sum::<false>(left(self), right(self))?)
+                self.arithmetic(instruction, Binary::Subtract, left!(), right!())?
             }
-            Opcode::Multiply => self.result(instruction, quick::product(left(self), right(self))?),
-            Opcode::Divide => self.result(instruction, quick::quotient(left(self), right(self))?),
-            Opcode::Mod => self.result(instruction, quick::remainder(left(self), right(self))?),
+            Opcode::Multiply => {
+                self.arithmetic(instruction, Binary::Multiply, left!(), right!())?
+            }
+            Opcode::Mod => self.arithmetic(instruction, Binary::Mod, left!(), right!())?,
+            Opcode::Divide => self.result(instruction, quick::quotient(left!(), right!())?),
+            Opcode::AddRegisters => self.with_registers(instruction, Binary::Add)?,
+            Opcode::SubtractRegisters => self.with_registers(instruction, Binary::Subtract)?,
+            Opcode::MultiplyRegisters => self.with_registers(instruction, Binary::Multiply)?,
+            Opcode::AddInteger => self.with_integer(instruction, Binary::Add)?,
+            Opcode::MultiplyInteger => self.with_integer(instruction, Binary::Multiply)?,
+            Opcode::ModInteger => self.with_integer(instruction, Binary::Mod)?,
             Opcode::Unary => {
                 let Operator::Unary(operator) = instruction.operator else { return None };
-                self.finish(instruction, quick::unary(operator, left(self))?.into());
+                self.finish(instruction, quick::unary(operator, left!())?.into());
             }
             Opcode::Binary => {
                 let Operator::Binary(operator) = instruction.operator else { return None };
-                self.finish(instruction, quick::binary(operator, left(self), right(self))?.into());
+                self.finish(instruction, quick::binary(operator, left!(), right!())?.into());
             }
             Opcode::Join => {
                 let joined = instruction
@@ -155,24 +186,28 @@ impl Cursor {
                     .try_fold(Short::default(), |text, item| text.with(self.read(item.offset)))?;
                 self.result(instruction, joined.finish());
             }
-            Opcode::Index => match quick::in_list(left(self), right(self)) {
+            Opcode::Index => self.index(instruction, left!(), right!())?,
+            Opcode::IndexRegisters => self.index(
+                instruction,
+                self.local(instruction.left),
+                self.local(instruction.right),
+            )?,
+            Opcode::Field => match quick::in_record(left!(), right!()) {
                 Some(element) => self.finish(instruction, element.clone()),
-                None => self.finish(
-                    instruction,
-                    look_up(left(self), right(self))?.cloned().unwrap_or_default(),
-                ),
-            },
-            Opcode::Field => match quick::in_record(left(self), right(self)) {
-                Some(element) => self.finish(instruction, element.clone()),
-                None => self.finish(
-                    instruction,
-                    look_up(left(self), right(self))?.cloned().unwrap_or_default(),
-                ),
+                None => self
+                    .finish(instruction, look_up(left!(), right!())?.cloned().unwrap_or_default()),
             },
             Opcode::Store => {
-                let key = right(self).as_plain()?;
-                let element = element_mut(self.slot(instruction.to), key)?;
+                let element = element_mut(self.slot(instruction.to), right!().as_plain()?)?;
                 self.store(instruction, element);
+            }
+            Opcode::StoreRegisters => {
+                let element = element_mut(
+                    self.register(instruction.to),
+                    self.local(instruction.right).as_plain()?,
+                )?;
+                assign(element, fetch(self.register(instruction.left), instruction.consumes[0]));
+                self.advance();
             }
             Opcode::StoreNested => {
                 let (last, path) = instruction.items.split_last()?;
@@ -193,17 +228,17 @@ impl Cursor {
             Opcode::Return => self.leave(instruction, machine)?,
             Opcode::Count => self.result(
                 instruction,
-                quick::members(&*machine.view, instruction.number, left(self))?.len() as u32,
+                quick::members(&*machine.view, instruction.number, left!())?.len() as u32,
             ),
             Opcode::BySequence => {
-                let members = quick::members(&*machine.view, instruction.number, left(self))?;
+                let members = quick::members(&*machine.view, instruction.number, left!())?;
                 self.result(
                     instruction,
-                    *members.get(((right(self).as_scaled()? >> SCALE) - 1) as usize)?,
+                    *members.get(((right!().as_scaled()? >> SCALE) - 1) as usize)?,
                 );
             }
             Opcode::Property => {
-                let row = (&*machine.view).rows.get(left(self).as_object()?.index())?;
+                let row = (&*machine.view).rows.get(left!().as_object()?.index())?;
                 self.result(instruction, *row.fields.get(instruction.number as usize)?);
             }
         }
@@ -250,6 +285,129 @@ impl Cursor {
         } else {
             self.follow(instruction.no);
         }
+    }
+
+    #[inline(always)]
+    unsafe fn local<'a>(&self, offset: Offset) -> &'a Value {
+        &*self.register(offset)
+    }
+
+    #[inline(always)]
+    unsafe fn with_registers(&mut self, instruction: &Instruction, operator: Binary) -> Option<()> {
+        self.arithmetic(
+            instruction,
+            operator,
+            self.local(instruction.left),
+            self.local(instruction.right),
+        )
+    }
+
+    #[inline(always)]
+    unsafe fn arithmetic(
+        &mut self,
+        instruction: &Instruction,
+        operator: Binary,
+        left: &Value,
+        right: &Value,
+    ) -> Option<()> {
+        if left.tag() | right.tag() <= tag::INTEGER {
+            self.result(
+                instruction,
+                quick::on_integers(operator, left.body() as i64, right.body() as i64)?,
+            );
+        } else if left.tag() == tag::FLOAT && right.tag() == tag::FLOAT && operator != Binary::Mod {
+            self.result(
+                instruction,
+                quick::on_floats(
+                    operator,
+                    f64::from_bits(left.body()),
+                    f64::from_bits(right.body()),
+                ),
+            );
+        } else {
+            cold_path();
+            self.result(instruction, mixed_arithmetic(instruction, left, right)?);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    unsafe fn with_integer(&mut self, instruction: &Instruction, operator: Binary) -> Option<()> {
+        let (left, integer) = (self.local(instruction.left), i64::from(instruction.number as i32));
+        if left.tag() <= tag::INTEGER {
+            self.result(
+                instruction,
+                quick::on_integers(operator, left.body() as i64, integer << SCALE)?,
+            );
+        } else {
+            cold_path();
+            self.result(
+                instruction,
+                mixed_arithmetic(instruction, left, self.read(instruction.right))?,
+            );
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    unsafe fn order<const OR_EQUAL: bool>(
+        &mut self,
+        instruction: &Instruction,
+        left: &Value,
+        right: &Value,
+    ) -> Option<()> {
+        if left.tag() | right.tag() <= tag::INTEGER {
+            let (left, right) = (left.body() as i64, right.body() as i64);
+            self.branch(if OR_EQUAL { left <= right } else { left < right }, instruction);
+        } else {
+            cold_path();
+            self.branch(quick::less::<OR_EQUAL>(left, right)?, instruction);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    unsafe fn test_integer(
+        &mut self,
+        instruction: &Instruction,
+        register: Offset,
+        wanted: Ordering,
+    ) -> Option<()> {
+        let value = self.local(register);
+        if value.tag() == tag::INTEGER {
+            let (own, integer) =
+                (value.body() as i64, i64::from(instruction.number as i32) << SCALE);
+            self.branch(own.cmp(&integer) == wanted, instruction);
+        } else {
+            cold_path();
+            let holds = mixed_comparison(
+                instruction,
+                self.read(instruction.left),
+                self.read(instruction.right),
+            )?;
+            self.branch(holds, instruction);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    unsafe fn index(
+        &mut self,
+        instruction: &Instruction,
+        array: &Value,
+        key: &Value,
+    ) -> Option<()> {
+        match quick::in_list(array, key) {
+            Some(element) if !element.is_heap() && !instruction.consumes[0] => {
+                self.result(instruction, element.as_plain()?)
+            }
+            Some(element) => self.finish(instruction, element.clone()),
+            None => {
+                cold_path();
+                self.finish(instruction, look_up(array, key)?.cloned().unwrap_or_default());
+            }
+        }
+        Some(())
     }
 
     /// Ends an instruction whose operands own nothing.
@@ -416,7 +574,7 @@ unsafe fn assign(slot: *mut Value, value: Value) {
     // SAFETY: see the module.
     unsafe {
         if (*slot).is_heap() {
-            std::hint::cold_path();
+            cold_path();
             drop(slot.replace(value));
         } else {
             slot.write(value);
@@ -441,11 +599,26 @@ unsafe fn element_mut(array: *mut Value, key: Plain) -> Option<*mut Value> {
     let array = unsafe { &mut *array };
     match Value::from(key).as_scaled().and_then(|scaled| array.ready_in_list(scaled)) {
         Some(element) => Some(element),
-        None => made_mut(array, key),
+        None => {
+            cold_path();
+            made_mut(array, key)
+        }
     }
 }
 
 // The rarer cases are kept out of line, so that the loop stays small.
+
+#[inline(never)]
+fn mixed_arithmetic(instruction: &Instruction, left: &Value, right: &Value) -> Option<Plain> {
+    let Operator::Binary(operator) = instruction.operator else { return None };
+    quick::arithmetic(operator, left, right)
+}
+
+#[inline(never)]
+fn mixed_comparison(instruction: &Instruction, left: &Value, right: &Value) -> Option<bool> {
+    let Operator::Comparison(comparison) = instruction.operator else { return None };
+    quick::compare(comparison, left, right).filter(|_| !left.is_heap() && !right.is_heap())
+}
 
 #[inline(never)]
 fn look_up<'a>(array: &'a Value, key: &Value) -> Option<Option<&'a Value>> {

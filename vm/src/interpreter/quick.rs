@@ -22,30 +22,45 @@ pub(crate) fn float(value: &Value) -> Option<f64> {
     }
 }
 
-/// Adds or subtracts.
+/// `+`, `-`, `*` or `mod` of scaled integers.
 #[inline(always)]
-pub(crate) fn sum<const ADDS: bool>(left: &Value, right: &Value) -> Option<Plain> {
-    if let Some((left, right)) = integers(left, right) {
-        return if ADDS { left.checked_add(right) } else { left.checked_sub(right) }
-            .map(Plain::scaled);
-    }
-    if let Some((left, right)) = float(left).zip(float(right)) {
-        return Some(Plain::float(if ADDS { left + right } else { left - right }));
-    }
-    let (left, right, combine) = (
-        left.as_point()?,
-        right.as_point()?,
-        if ADDS { i32::checked_add } else { i32::checked_sub },
-    );
-    Some(Point { x: combine(left.x, right.x)?, y: combine(left.y, right.y)? }.into())
+pub(crate) fn on_integers(operator: Binary, left: i64, right: i64) -> Option<Plain> {
+    let scaled = match operator {
+        Binary::Add => left.checked_add(right),
+        Binary::Subtract => left.checked_sub(right),
+        Binary::Multiply => left.checked_mul(right >> SCALE),
+        _ if left >= 0 && right > 0 => Some((left as u64 % right as u64) as i64),
+        _ => left.checked_rem(right),
+    };
+    Some(Plain::scaled(scaled?))
 }
 
+/// `+`, `-` or `*`.
 #[inline(always)]
-pub(crate) fn product(left: &Value, right: &Value) -> Option<Plain> {
-    match integers(left, right) {
-        Some((left, right)) => (left >> SCALE).checked_mul(right).map(Plain::scaled),
-        None => Some(Plain::float(float(left)? * float(right)?)),
+pub(crate) fn on_floats(operator: Binary, left: f64, right: f64) -> Plain {
+    Plain::float(match operator {
+        Binary::Add => left + right,
+        Binary::Subtract => left - right,
+        _ => left * right,
+    })
+}
+
+/// `+`, `-`, `*` or `mod` of numbers however they are stored, or of points.
+#[inline(always)]
+pub(crate) fn arithmetic(operator: Binary, left: &Value, right: &Value) -> Option<Plain> {
+    if operator == Binary::Mod {
+        return on_integers(operator, whole(left)?, whole(right)?);
     }
+    if let Some((left, right)) = float(left).zip(float(right)) {
+        return Some(on_floats(operator, left, right));
+    }
+    let combine = match operator {
+        Binary::Add => i32::checked_add,
+        Binary::Subtract => i32::checked_sub,
+        _ => return None,
+    };
+    let (left, right) = (left.as_point()?, right.as_point()?);
+    Some(Point { x: combine(left.x, right.x)?, y: combine(left.y, right.y)? }.into())
 }
 
 #[inline(always)]
@@ -55,20 +70,18 @@ pub(crate) fn quotient(left: &Value, right: &Value) -> Option<Plain> {
 }
 
 #[inline(always)]
-pub(crate) fn remainder(left: &Value, right: &Value) -> Option<Plain> {
-    let (left, right) = wholes(left, right)?;
-    left.checked_rem(right).map(Plain::scaled)
-}
-
-#[inline(always)]
 fn wholes(left: &Value, right: &Value) -> Option<(i64, i64)> {
-    integers(left, right).or_else(|| Some((whole(left)?, whole(right)?)))
+    Some((whole(left)?, whole(right)?))
 }
 
 /// A whole number as a scaled integer, however it is stored.
 #[inline(always)]
 fn whole(value: &Value) -> Option<i64> {
-    value.as_scaled().or_else(|| Value::from(float(value)?).as_scaled())
+    if value.tag() <= tag::INTEGER {
+        Some(value.body() as i64)
+    } else {
+        Value::from(float(value)?).as_scaled()
+    }
 }
 
 #[inline(always)]
@@ -78,6 +91,13 @@ pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Option<Pl
             wholes(left, right).and_then(|(left, right)| left.checked_div(right)).map(Plain::from)
         }
         Binary::Min | Binary::Max => {
+            if let Some((left, right)) = integers(left, right) {
+                return Some(Plain::scaled(if operator == Binary::Min {
+                    left.min(right)
+                } else {
+                    left.max(right)
+                }));
+            }
             let (first, second) = (float(left)?, float(right)?);
             let takes_first = first.partial_cmp(&second)?.is_lt() == (operator == Binary::Min);
             let chosen = if takes_first { left } else { right };
@@ -104,20 +124,20 @@ pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Option<Pl
 
 #[inline(always)]
 pub(crate) fn unary(operator: Unary, operand: &Value) -> Option<Plain> {
-    let rounded = |round: fn(f64) -> f64| {
-        operand.as_scaled().map(Plain::scaled).or_else(|| Some(round(float(operand)?).into()))
-    };
     match operator {
-        Unary::Number => rounded(|number| number),
-        Unary::Negate => sum::<false>(&Value::EMPTY, operand),
+        Unary::Number => rounded(operand, |number| number),
+        Unary::Negate => match operand.as_scaled() {
+            Some(scaled) => scaled.checked_neg().map(Plain::scaled),
+            None => Some(Plain::float(-float(operand)?)),
+        },
         Unary::Abs => match operand.as_scaled() {
             Some(scaled) => scaled.checked_abs().map(Plain::scaled),
             None => Some(Plain::float(float(operand)?.abs())),
         },
-        Unary::Floor => rounded(floor),
-        Unary::Ceiling => rounded(|number| -floor(-number)),
-        Unary::Trunc => rounded(f64::trunc),
-        Unary::Round => rounded(f64::round_ties_even),
+        Unary::Floor => rounded(operand, floor),
+        Unary::Ceiling => rounded(operand, |number| -floor(-number)),
+        Unary::Trunc => rounded(operand, f64::trunc),
+        Unary::Round => rounded(operand, f64::round_ties_even),
         Unary::Sqrt => {
             float(operand).filter(|&number| number >= 0.0).map(|number| Plain::float(number.sqrt()))
         }
@@ -130,6 +150,14 @@ pub(crate) fn unary(operator: Unary, operand: &Value) -> Option<Plain> {
         }
         Unary::Count => operand.as_array().map(|array| array.len().into()),
         Unary::Step | Unary::FirstElement | Unary::LastElement | Unary::Exists => None,
+    }
+}
+
+#[inline(always)]
+fn rounded(operand: &Value, round: impl Fn(f64) -> f64) -> Option<Plain> {
+    match operand.as_scaled() {
+        Some(scaled) => Some(Plain::scaled(scaled)),
+        None => Some(round(float(operand)?).into()),
     }
 }
 

@@ -25,6 +25,7 @@ impl Translation<'_> {
             instruction.position = position as u32;
             instruction.quick =
                 self.translate(position, op, &mut instruction).unwrap_or_else(|| fallback(op));
+            instruction.quick = self.specialise(op, &mut instruction).unwrap_or(instruction.quick);
             instruction.set_quick(true);
             instruction
         };
@@ -87,6 +88,44 @@ impl Translation<'_> {
         })
     }
 
+    /// A form of the instruction that knows more about its operands, if there is one.
+    fn specialise(&self, op: &Op, out: &mut Instruction) -> Option<Opcode> {
+        let in_registers = out.left.0 >= 0 && out.right.0 >= 0 && out.to.0 >= 0;
+        let (Op::Binary { left, right, .. } | Op::JumpCompare { left, right, .. }) = *op else {
+            return match out.quick {
+                Opcode::Index if in_registers => Some(Opcode::IndexRegisters),
+                Opcode::Store if in_registers => Some(Opcode::StoreRegisters),
+                _ => None,
+            };
+        };
+        if in_registers {
+            return match out.quick {
+                Opcode::Add => Some(Opcode::AddRegisters),
+                Opcode::Subtract => Some(Opcode::SubtractRegisters),
+                Opcode::Multiply => Some(Opcode::MultiplyRegisters),
+                Opcode::JumpLess => Some(Opcode::JumpLessRegisters),
+                Opcode::JumpLessOrEqual => Some(Opcode::JumpLessOrEqualRegisters),
+                _ => None,
+            };
+        }
+        let integer = crate::Value::from(self.constant(right)?).as_scaled()? >> crate::value::SCALE;
+        // A test for greater has had its operands swapped.
+        let (opcode, integer) = match (out.quick, out.left == register(left.register()?)) {
+            (Opcode::Add, _) => (Opcode::AddInteger, integer),
+            (Opcode::Subtract, _) => (Opcode::AddInteger, -integer),
+            (Opcode::Multiply, _) => (Opcode::MultiplyInteger, integer),
+            (Opcode::Mod, _) if integer > 0 => (Opcode::ModInteger, integer),
+            (Opcode::JumpEqual, _) => (Opcode::JumpEqualInteger, integer),
+            (Opcode::JumpLess, true) => (Opcode::JumpBelowInteger, integer),
+            (Opcode::JumpLessOrEqual, true) => (Opcode::JumpBelowInteger, integer + 1),
+            (Opcode::JumpLess, false) => (Opcode::JumpAboveInteger, integer),
+            (Opcode::JumpLessOrEqual, false) => (Opcode::JumpAboveInteger, integer - 1),
+            _ => return None,
+        };
+        out.number = i32::try_from(integer).ok()? as u32;
+        Some(opcode)
+    }
+
     fn control(&self, position: usize, op: &Op, out: &mut Instruction) -> Option<Opcode> {
         Some(match op {
             Op::Jump { target } if target.index() > position => Opcode::Jump,
@@ -105,6 +144,11 @@ impl Translation<'_> {
                     Comparison::LessOrEqual => (Opcode::JumpLessOrEqual, [*left, *right]),
                     Comparison::GreaterOrEqual => (Opcode::JumpLessOrEqual, [*right, *left]),
                 };
+                out.operator = Operator::Comparison(match opcode {
+                    Opcode::JumpLess => Comparison::Less,
+                    Opcode::JumpLessOrEqual => Comparison::LessOrEqual,
+                    _ => Comparison::Equal,
+                });
                 swap_edges(out, *when == (*comparison == Comparison::NotEqual));
                 self.operands(position, &operands, out, opcode)?
             }

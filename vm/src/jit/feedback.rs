@@ -10,6 +10,9 @@ use crate::machine::frame::Operands;
 use crate::value::heap::Shape;
 use crate::value::key::Key;
 
+/// The magnitude of a counter that, scaled, fits in 32 bits. A larger one is irregular.
+pub(super) const SMALL_COUNTER: u32 = 31 - crate::value::SCALE;
+
 const REACHED: u16 = 1;
 const IRREGULAR: u16 = 2;
 const GROWS: u16 = 4;
@@ -106,6 +109,15 @@ impl Feedback {
             Op::Index { array, key, .. } => {
                 self.shape(operands.read(*array), shapes);
                 self.flag(IRREGULAR, Key::simple(operands.read(*key)).is_none());
+            }
+            Op::Next { counter, limit, .. } => {
+                let is_large = |source| {
+                    operands
+                        .read(source)
+                        .as_scaled()
+                        .is_some_and(|scaled| i32::try_from(scaled).is_err())
+                };
+                self.flag(IRREGULAR, is_large(Source::Register(*counter)) || is_large(*limit));
             }
             Op::Each { array, .. } => {
                 let array = operands.read(*array).as_array();

@@ -16,6 +16,9 @@ const NATIVE_STACK: usize = 256 << 10;
 /// A burst shorter than this is not worth starting the compiler for, however small the handler.
 const LEAST_BURST_OPCODES: u64 = 30;
 
+/// Ops that the interpreter could run in the time that it takes to enter native code and return.
+const CROSSING_OPS: i64 = 40;
+
 /// What one machine needs for running native code.
 #[derive(Default)]
 #[repr(C)]
@@ -55,8 +58,13 @@ impl Machine {
         };
         let frame = self.frames[self.top];
         if let Op::Checkpoint { ops } = *frame.op() {
+            // The way into a hot handler is a cost of its interpreted caller.
+            let is_call = frame.position() == 0
+                && self.top > floor
+                && native.watches[frame.routine().id.index()].is_hot();
+            self.until_sample -= if is_call { CROSSING_OPS } else { 0 };
             if self.until_sample <= i64::from(ops) {
-                self.sample(native, frame);
+                self.sample(native, if is_call { self.frames[self.top - 1] } else { frame });
             }
             if self.session.retrace == 0
                 && let Some(code) = self.code_at(native, frame)
@@ -109,6 +117,7 @@ impl Machine {
         Ok(returned)
     }
 
+    /// Counts a sample's worth of ops towards making the frame's handler hot.
     fn sample(&mut self, native: &Native, frame: Frame) {
         let (routine, settings) = (frame.routine(), native.settings);
         let watch = &native.watches[routine.id.index()];

@@ -14,6 +14,9 @@ use crate::jit::types::Types;
 use crate::value::key::Key;
 use crate::value::{SCALE, tag};
 
+/// The magnitude of any length, since nothing in memory is longer.
+pub(super) const SIZE: u32 = 48;
+
 /// The keys that the helpers take.
 pub(super) const KEYS: Types = Types::PLAIN.without(Types::BOOLEAN);
 
@@ -107,16 +110,31 @@ impl Emitter<'_> {
     fn list_element(&mut self, list: Bits, key: Source, keys: Types) -> Address {
         let key = self.read(key, keys);
         let (key, list) = (self.whole(key), self.allocation(list));
-        let offset = self.offset_of(key, layout::VALUE);
+        let (is_inside, element) = self.in_list(list, key);
         if !self.seen.result.meets(Types::EMPTY) {
-            return Address(self.guarded_address(list, layout::ITEMS, offset), 0);
+            self.guard(is_inside);
+            return element;
         }
-        let (is_inside, inside) = (
-            self.is_inside(list, layout::ITEMS, offset),
-            self.address_in(list, layout::ITEMS, offset),
-        );
-        let nothing = self.pointer(&helpers::NOTHING);
+        let (inside, nothing) = (self.flatten(element), self.pointer(&helpers::NOTHING));
         Address(self.builder.ins().select(is_inside, inside, nothing), 0)
+    }
+
+    /// Whether a list has this scaled key, and where its element would be.
+    pub(super) fn in_list(&mut self, list: ir::Value, key: ir::Value) -> (ir::Value, Address) {
+        let known = self.state.lists.get(&list).copied();
+        let [start, used] = known.unwrap_or_else(|| {
+            [layout::ITEMS.start, layout::ITEMS.used].map(|offset| self.load(list, offset))
+        });
+        self.state.lists.insert(list, [start, used]);
+        // Keys such as `i - 1` and `i + 1` then share their shift.
+        let (key, beside) = self.sums.get(&key).copied().unwrap_or((key, 0));
+        let bytes = self.builder.ins().sshr_imm_u(key, i64::from(SCALE - layout::VALUE.ilog2()));
+        let displacement = (i32::from(beside) - 1) * layout::VALUE;
+        let offset = self.builder.ins().iadd_imm_s(bytes, i64::from(displacement));
+        (
+            self.builder.ins().icmp(IntCC::UnsignedLessThan, offset, used),
+            Address(self.builder.ins().iadd(start, bytes), displacement),
+        )
     }
 
     /// The address of the element, or of `NOTHING`.
@@ -191,7 +209,10 @@ impl Emitter<'_> {
         let length =
             self.load(array, if is_table { layout::TABLE_LENGTH } else { layout::ITEMS.used });
         let shift = if is_table { SCALE } else { SCALE - layout::VALUE.ilog2() };
-        Some(Bits::new(Types::INTEGER, self.builder.ins().ishl_imm_u(length, i64::from(shift))))
+        Some(
+            Bits::new(Types::INTEGER, self.builder.ins().ishl_imm_u(length, i64::from(shift)))
+                .within(SIZE),
+        )
     }
 
     pub(super) fn each(
@@ -228,7 +249,7 @@ impl Emitter<'_> {
             self.address_in(allocation, vector, offset),
             self.builder.ins().iadd_imm_s(position, 1),
         );
-        let next = self.integer(next);
+        let next = self.integer(next).within(SIZE);
         if is_table {
             let head = self.load(address, 0);
             let is_hole = self.test(IntCC::Equal, head, tag::HOLE.into());

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 
 use super::ownership::Held;
-use super::state::{Location, Slot};
+use super::state::{Bits, Location, Slot};
 use super::values::TRUSTED;
 use super::{Emitter, SCOPES, Scope, layout};
 use crate::Plain;
@@ -103,7 +103,7 @@ impl<'a> Emitter<'a> {
             self.disown(address);
             self.assign(location, Held { bits, owned: true });
         }
-        let bits = super::state::Bits { types: Types::ANY, head: Some(head), body };
+        let bits = Bits::with_head(Types::ANY, Some(head), body);
         match to {
             Some(to) => self.finish(to, Held { bits, owned: true }, &[]),
             None => self.release(bits, true),

@@ -4,6 +4,7 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{self, InstBuilder, StackSlotData, StackSlotKind};
 
+use super::arrays::SIZE;
 use super::state::Bits;
 use super::values::{Address, TRUSTED};
 use super::{Emitter, layout};
@@ -176,7 +177,7 @@ impl Emitter<'_> {
         self.narrow(self.expected(source, self.seen.left, Types::TEXT), Types::TEXT)?;
         let text = self.long_ascii(source);
         let length = self.load(text, layout::TEXT.used);
-        Some(self.integer(length))
+        Some(self.integer(length).within(SIZE))
     }
 
     pub(super) fn character(&mut self, index: Source, text: Source) -> Option<Bits> {
@@ -189,6 +190,6 @@ impl Emitter<'_> {
         let byte = self.builder.ins().uload8(I64, TRUSTED, address, 0);
         let byte = self.builder.ins().ishl_imm_u(byte, 16);
         let head = self.builder.ins().bor_imm_s(byte, Plain::packed(0, 1).head as i64);
-        Some(Bits { types: Types::SHORT, head: Some(head), body: self.word(0) })
+        Some(Bits::with_head(Types::SHORT, Some(head), self.word(0)))
     }
 }

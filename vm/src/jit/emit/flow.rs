@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder};
 
-use super::state::{Bits, Edge, Location, Slot};
+use super::state::{Bits, Edge, Location, Slot, UNBOUNDED};
 use super::{Emitter, Scope};
 use crate::bytecode::{Register, Target};
 use crate::jit::exits::Reason;
@@ -62,7 +62,7 @@ impl Crossing {
 impl Emitter<'_> {
     /// Ends the block with an edge that is to be joined later.
     pub(super) fn detach(&mut self) -> Edge {
-        let block = self.builder.create_block();
+        let block = self.next_block();
         self.builder.ins().jump(block, &[]);
         self.reachable = false;
         Edge { block, state: self.state.clone() }
@@ -125,12 +125,23 @@ impl Emitter<'_> {
             slot.types != Types::ANY
         });
         let header = Header { block: self.builder.create_block(), crossings };
+        let magnitude = |register| {
+            edges
+                .iter()
+                .map(|edge: &Edge| edge.state.registers[register])
+                .map(|slot: Slot| slot.bits.map_or(UNBOUNDED, |bits| bits.magnitude))
+                .max()
+        };
+        let magnitudes: Vec<Option<u32>> = (0..header.crossings.len()).map(magnitude).collect();
         for edge in edges {
             self.follow(edge);
             self.cross(&header);
         }
         self.arrive(&header);
         self.state.statics = statics;
+        for (slot, magnitude) in self.state.registers.iter_mut().zip(magnitudes) {
+            slot.bits = slot.bits.zip(magnitude).map(|(bits, magnitude)| bits.within(magnitude));
+        }
     }
 
     /// Starts the loop whose head is the present opcode.
@@ -227,6 +238,7 @@ impl Emitter<'_> {
         self.reachable = true;
         self.forget_exit();
         self.state.statics.clear();
+        self.state.lists.clear();
         (self.state.meter, self.state.pending) =
             (self.builder.append_block_param(header.block, I64), 0);
         for (slot, crossing) in self.state.registers.iter_mut().zip(&header.crossings) {

@@ -42,7 +42,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn continue_if(&mut self, condition: ir::Value, holds: bool, otherwise: Block) {
-        let next = self.builder.create_block();
+        let next = self.next_block();
         let (yes, no) = if holds { (next, otherwise) } else { (otherwise, next) };
         self.builder.ins().brif(condition, yes, &[], no, &[]);
         self.builder.switch_to_block(next);

@@ -5,8 +5,9 @@ use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 
 use super::Emitter;
-use super::state::Bits;
+use super::state::{Bits, UNBOUNDED};
 use crate::bytecode::{Binary, Register, Source, Target, To, Unary};
+use crate::jit::feedback::SMALL_COUNTER;
 use crate::jit::types::Types;
 use crate::value::{SCALE, tag};
 
@@ -26,7 +27,7 @@ impl Emitter<'_> {
                 let point = self.operand(operand, self.seen.left, Types::POINT)?;
                 let coordinate = self.coordinates(point.body)[usize::from(operator == Unary::Y)];
                 let coordinate = self.builder.ins().sextend(I64, coordinate);
-                Some(self.integer(coordinate))
+                Some(self.integer(coordinate).within(31))
             }
             Unary::Length => self.length(operand),
             Unary::Count => self.count(operand),
@@ -39,7 +40,7 @@ impl Emitter<'_> {
                     && !self.seen.irregular
                     && operator != Unary::Sqrt;
                 Some(if is_whole {
-                    self.unary_integer(operator, number.body)
+                    self.unary_integer(operator, number)
                 } else {
                     self.unary_float(operator, number)
                 })
@@ -62,8 +63,12 @@ impl Emitter<'_> {
         self.narrow(expected, if is_guess { Types::WHOLE } else { Types::NUMERIC })
     }
 
-    fn unary_integer(&mut self, operator: Unary, scaled: ir::Value) -> Bits {
-        if matches!(operator, Unary::Negate | Unary::Abs | Unary::Step) {
+    fn unary_integer(
+        &mut self,
+        operator: Unary,
+        Bits { body: scaled, magnitude, .. }: Bits,
+    ) -> Bits {
+        if matches!(operator, Unary::Negate | Unary::Abs | Unary::Step) && magnitude == UNBOUNDED {
             let is_lowest = self.test(IntCC::Equal, scaled, i64::MIN);
             self.guard_not(is_lowest);
         }
@@ -75,7 +80,7 @@ impl Emitter<'_> {
             Unary::Abs | Unary::Step => self.builder.ins().iabs(scaled),
             _ => scaled,
         };
-        Bits::new(Types::INTEGER, result)
+        Bits::new(Types::INTEGER, result).within(magnitude)
     }
 
     fn unary_float(&mut self, operator: Unary, number: Bits) -> Bits {
@@ -163,7 +168,9 @@ impl Emitter<'_> {
             if operator == Binary::Power { (Binary::Multiply, left) } else { (operator, right) };
         let are_whole = (types[0] | types[1]).is_within(Types::WHOLE);
         if needs_wholes || (are_whole && !self.seen.irregular && operator != Binary::Divide) {
-            let (left, right) = (self.whole(left), self.whole(right));
+            let [left, right] = [left, right].map(|number| {
+                Bits::new(Types::INTEGER, self.whole(number)).within(number.magnitude)
+            });
             return Some(self.binary_integer(operator, left, right));
         }
         let result = self.binary_float(operator, left, right);
@@ -174,48 +181,69 @@ impl Emitter<'_> {
         Some(Bits::new(Types::FLOAT, result))
     }
 
-    fn binary_integer(&mut self, operator: Binary, left: ir::Value, right: ir::Value) -> Bits {
-        let result = match operator {
-            Binary::Add => self.add(left, right),
-            Binary::Subtract => match self.known(right).and_then(i64::checked_neg) {
-                Some(negated) => self.add_constant(left, negated),
-                None => self.checked(|emitter| emitter.builder.ins().ssub_overflow(left, right)),
-            },
-            Binary::Multiply => {
-                let (scaled, other) =
-                    if self.known(left).is_some() { (right, left) } else { (left, right) };
-                let other = self.unscaled(other);
-                self.checked(|emitter| emitter.builder.ins().smul_overflow(scaled, other))
+    fn binary_integer(&mut self, operator: Binary, left: Bits, right: Bits) -> Bits {
+        let commutes = matches!(operator, Binary::Add | Binary::Multiply);
+        let (left, right) =
+            if commutes && self.known(left.body).is_some() { (right, left) } else { (left, right) };
+        let magnitude = match operator {
+            Binary::Add | Binary::Subtract => left.magnitude.max(right.magnitude) + 1,
+            Binary::Multiply => left.magnitude + right.magnitude,
+            Binary::Mod => left.magnitude.min(right.magnitude),
+            _ => left.magnitude.max(right.magnitude),
+        };
+        let (left, right, fits) = (left.body, right.body, magnitude < UNBOUNDED);
+        let result = match (operator, self.known(right).filter(|&constant| constant != i64::MIN)) {
+            (Binary::Add, Some(constant)) => self.add_constant(left, constant, fits),
+            (Binary::Subtract, Some(constant)) => self.add_constant(left, -constant, fits),
+            (Binary::Add, _) if fits => self.builder.ins().iadd(left, right),
+            (Binary::Subtract, _) if fits => self.builder.ins().isub(left, right),
+            (Binary::Add, _) => {
+                self.checked(|emitter| emitter.builder.ins().sadd_overflow(left, right))
             }
-            Binary::Min => self.builder.ins().smin(left, right),
-            Binary::Max => self.builder.ins().smax(left, right),
-            Binary::Point => {
+            (Binary::Subtract, _) => {
+                self.checked(|emitter| emitter.builder.ins().ssub_overflow(left, right))
+            }
+            (Binary::Multiply, _) => match self.unscaled(right) {
+                right if fits => self.builder.ins().imul(left, right),
+                right => self.checked(|emitter| emitter.builder.ins().smul_overflow(left, right)),
+            },
+            (Binary::Min, _) => self.builder.ins().smin(left, right),
+            (Binary::Max, _) => self.builder.ins().smax(left, right),
+            (Binary::Point, _) => {
                 let (x, y) = (self.coordinate(left), self.coordinate(right));
                 return self.point(x, y);
             }
             _ => self.divide(operator, left, right),
         };
-        Bits::new(Types::INTEGER, result)
-    }
-
-    fn add(&mut self, left: ir::Value, right: ir::Value) -> ir::Value {
-        match (self.known(left), self.known(right)) {
-            (_, Some(constant)) => self.add_constant(left, constant),
-            (Some(constant), _) => self.add_constant(right, constant),
-            _ => self.checked(|emitter| emitter.builder.ins().sadd_overflow(left, right)),
-        }
+        Bits::new(Types::INTEGER, result).within(magnitude)
     }
 
     /// Cranelift does not branch on the overflow flag directly, so a comparison is cheaper.
-    fn add_constant(&mut self, scaled: ir::Value, constant: i64) -> ir::Value {
+    fn add_constant(&mut self, scaled: ir::Value, constant: i64, fits: bool) -> ir::Value {
         let sum = self.builder.ins().iadd_imm_s(scaled, constant);
-        let wraps = self.builder.ins().icmp(
-            if constant < 0 { IntCC::SignedGreaterThan } else { IntCC::SignedLessThan },
-            sum,
-            scaled,
-        );
-        self.guard_not(wraps);
+        if !fits {
+            let wraps = self.builder.ins().icmp(
+                if constant < 0 { IntCC::SignedGreaterThan } else { IntCC::SignedLessThan },
+                sum,
+                scaled,
+            );
+            self.guard_not(wraps);
+        }
+        self.sums.extend(i16::try_from(constant >> SCALE).ok().map(|small| (sum, (scaled, small))));
         sum
+    }
+
+    /// Guards a loop's counter to be small. That takes the place of the test for overflow in its
+    /// step, and spares those in most that is worked out from it.
+    fn small(&mut self, counter: Bits) -> Bits {
+        let counter = Bits::new(Types::INTEGER, counter.body);
+        if self.careful || self.seen.irregular {
+            return counter;
+        }
+        let narrow = self.builder.ins().ireduce(I32, counter.body);
+        let widened = self.builder.ins().sextend(I64, narrow);
+        self.guard_equal(widened, counter.body);
+        counter.within(SMALL_COUNTER)
     }
 
     fn checked(
@@ -384,10 +412,8 @@ impl Emitter<'_> {
         };
         self.branch(goes_on, false, exit);
         let (now, next) = if (now.types | step.types).is_within(Types::WHOLE) {
-            (
-                Bits::new(Types::INTEGER, now.body),
-                Bits::new(Types::INTEGER, self.add(now.body, step.body)),
-            )
+            let now = self.small(now);
+            (now, self.binary_integer(Binary::Add, now, step))
         } else {
             (
                 Bits::new(Types::FLOAT, self.float(now)),

@@ -76,18 +76,11 @@ impl Emitter<'_> {
         });
     }
 
-    /// Releases the element at an address, which is about to be overwritten.
-    pub(super) fn release_stored(
-        &mut self,
-        Address(pointer, offset): Address,
-        head: ir::Value,
-        is_rare: bool,
-    ) {
-        let is_on_heap = self.builder.ins().band_imm_s(head, i64::from(tag::HEAP));
-        self.when(is_on_heap, is_rare, |emitter| {
-            let body = emitter.load(pointer, offset + layout::BODY);
-            emitter.release(Bits { types: Types::HEAP, head: Some(head), body }, is_rare);
-        });
+    /// Overwrites an element. The value is stored first, so that it need not outlive a call.
+    pub(super) fn overwrite(&mut self, address: Address, value: Bits) {
+        let old = self.load_value(address, Types::ANY, Types::ANY);
+        self.write(address, value);
+        self.release(old, !value.types.meets(Types::HEAP));
     }
 
     fn if_on_heap(&mut self, bits: Bits, is_rare: bool, body: impl FnOnce(&mut Self)) {

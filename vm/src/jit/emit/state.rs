@@ -16,7 +16,12 @@ pub(super) struct Bits {
     pub(super) head: Option<ir::Value>,
     /// An `f64` when the type is exactly a float, and otherwise an `i64`.
     pub(super) body: ir::Value,
+    /// If it is an integer, it lies within ±2 to this power, which can prove that it cannot overflow.
+    pub(super) magnitude: u32,
 }
+
+/// The magnitude of an integer of which nothing is known.
+pub(super) const UNBOUNDED: u32 = 53;
 
 /// A register, a global or a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +47,8 @@ pub(super) enum Location {
 pub(super) struct State {
     pub(super) registers: Vec<Slot>,
     pub(super) statics: BTreeMap<usize, Slot>,
+    /// The start and the used bytes of lists, by allocation, which hold until the next call.
+    pub(super) lists: BTreeMap<ir::Value, [ir::Value; 2]>,
     /// The ops left are `meter - pending`.
     pub(super) meter: ir::Value,
     pub(super) pending: i64,
@@ -85,6 +92,7 @@ impl State {
         Self {
             registers: Vec::new(),
             statics: BTreeMap::new(),
+            lists: BTreeMap::new(),
             meter,
             pending: 0,
             exit: None,

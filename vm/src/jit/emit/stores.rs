@@ -51,10 +51,13 @@ impl Emitter<'_> {
             address =
                 Address(self.guarded_call(helpers::appended_element as *const (), &[array]), 0);
         }
-        let old = (!appends).then(|| self.load(address.0, address.1));
         let value = self.take(value);
         let value = self.own(value);
-        self.replace(address, old, value.bits);
+        if appends {
+            self.write(address, value.bits)
+        } else {
+            self.overwrite(address, value.bits)
+        }
         self.used(&place.keys);
         Some(())
     }
@@ -101,19 +104,15 @@ impl Emitter<'_> {
             (Types::LIST, _) if keys.is_within(Types::NUMBER) => {
                 self.guard_unshared(array.body);
                 let scaled = self.whole(key);
-                let offset = self.offset_of(scaled, layout::VALUE);
-                if !(is_last && (self.seen.grows || self.blind)) {
-                    return Address(self.guarded_address(array.body, layout::ITEMS, offset), 0);
+                let (is_inside, element) = self.in_list(array.body, scaled);
+                if is_last && (self.seen.grows || self.blind) {
+                    return Address(
+                        self.either(is_inside, |emitter| emitter.flatten(element), search),
+                        0,
+                    );
                 }
-                let is_inside = self.is_inside(array.body, layout::ITEMS, offset);
-                Address(
-                    self.either(
-                        is_inside,
-                        |emitter| emitter.address_in(array.body, layout::ITEMS, offset),
-                        search,
-                    ),
-                    0,
-                )
+                self.guard(is_inside);
+                element
             }
             (Types::RECORD, Some(field)) => {
                 self.guard_unshared(array.body);
@@ -137,13 +136,5 @@ impl Emitter<'_> {
         let answer = self.call_helper(helper, arguments);
         self.guard(answer);
         answer
-    }
-
-    /// Overwrites an element, whose old head is given unless it was just made.
-    fn replace(&mut self, address: Address, old: Option<ir::Value>, value: Bits) {
-        if let Some(head) = old {
-            self.release_stored(address, head, !value.types.meets(Types::HEAP));
-        }
-        self.write(address, value);
     }
 }

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder, InstructionData, MemFlagsData, Opcode};
 
-use super::state::{Bits, Location, Slot};
+use super::state::{Bits, Location, Slot, UNBOUNDED};
 use super::{Emitter, layout};
 use crate::Plain;
 use crate::bytecode::{Register, Source};
@@ -21,7 +21,15 @@ pub(super) struct Address(pub(super) ir::Value, pub(super) i32);
 impl Bits {
     /// A value of one type whose head is just its tag.
     pub(super) fn new(types: Types, body: ir::Value) -> Self {
-        Self { types, head: None, body }
+        Self { types, head: None, body, magnitude: UNBOUNDED }
+    }
+
+    pub(super) fn with_head(types: Types, head: Option<ir::Value>, body: ir::Value) -> Self {
+        Self { head: head.filter(|_| types.head().is_none()), ..Self::new(types, body) }
+    }
+
+    pub(super) fn within(self, magnitude: u32) -> Self {
+        Self { magnitude: magnitude.min(UNBOUNDED), ..self }
     }
 }
 
@@ -59,6 +67,7 @@ impl Emitter<'_> {
         address: ir::Value,
         arguments: &[ir::Value],
     ) -> ir::Value {
+        self.state.lists.clear();
         let convention = self.builder.func.signature.call_conv;
         let import =
             || self.builder.import_signature(backend::signature(convention, arguments.len()));
@@ -76,20 +85,34 @@ impl Emitter<'_> {
         }
     }
 
-    /// `usual` if the condition holds, and otherwise `rare`. Neither may change the state.
+    /// `usual` if the condition holds, and otherwise `rare`. Neither may change what
+    /// is known of a register.
     pub(super) fn either(
         &mut self,
         condition: ir::Value,
         usual: impl FnOnce(&mut Self) -> ir::Value,
         rare: impl FnOnce(&mut Self) -> ir::Value,
     ) -> ir::Value {
-        let [first, second, join] = [(); 3].map(|()| self.builder.create_block());
+        let [first, second, join] = [(); 3].map(|()| self.next_block());
         self.builder.set_cold_block(second);
         self.builder.ins().brif(condition, first, &[], second, &[]);
         self.arm(first, join, usual);
         let value = self.arm(second, join, rare);
         self.builder.switch_to_block(join);
         self.builder.append_block_param(join, self.builder.func.dfg.value_type(value))
+    }
+
+    fn is_cold(&self) -> bool {
+        self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block))
+    }
+
+    /// A block that goes on from the present one, and so is as rare as that.
+    pub(super) fn next_block(&mut self) -> Block {
+        let block = self.builder.create_block();
+        if self.is_cold() {
+            self.builder.set_cold_block(block);
+        }
+        block
     }
 
     fn arm(
@@ -104,15 +127,15 @@ impl Emitter<'_> {
         value
     }
 
-    /// Runs `body`, which may not change the state, only if the condition holds.
+    /// Runs `body`, which may not change what is known of a register, only if the condition holds.
     pub(super) fn when(
         &mut self,
         condition: ir::Value,
         is_rare: bool,
         body: impl FnOnce(&mut Self),
     ) {
-        let [inside, after] = [(); 2].map(|()| self.builder.create_block());
-        if is_rare {
+        let (inside, after) = (self.builder.create_block(), self.next_block());
+        if is_rare || self.is_cold() {
             self.builder.set_cold_block(inside);
         }
         self.builder.ins().brif(condition, inside, &[], after, &[]);
@@ -225,7 +248,13 @@ impl Emitter<'_> {
         } else {
             self.word(plain.body as i64)
         };
-        Bits { types, head: types.head().is_none().then(|| self.word(plain.head as i64)), body }
+        let head = types.head().is_none().then(|| self.word(plain.head as i64));
+        let size = (plain.body as i64 >> SCALE).unsigned_abs();
+        Bits::with_head(types, head, body).within(if types.is_within(Types::WHOLE) {
+            size.next_power_of_two().ilog2()
+        } else {
+            UNBOUNDED
+        })
     }
 
     /// Loads a value that is of the `known` types, and guards that it is of the `wanted` ones.
@@ -243,7 +272,7 @@ impl Emitter<'_> {
             pointer,
             offset + layout::BODY,
         );
-        Bits { types, head: head.filter(|_| types.head().is_none()), body }
+        Bits::with_head(types, head, body)
     }
 
     /// Loads the result of an opcode, guarded to be what it has been, where that is of any use.
@@ -279,7 +308,7 @@ impl Emitter<'_> {
         } else {
             bits.body
         };
-        Bits { types, head: bits.head.filter(|_| types.head().is_none()), body }
+        Bits::with_head(types, bits.head, body).within(bits.magnitude)
     }
 
     /// Gives the types that are left.
