@@ -1,7 +1,7 @@
 //! What a player owns and pays with while a script runs.
 
 use crate::limits::{BYTES_COPIED, BYTES_SCANNED, ELEMENT_BYTES};
-use crate::{Fault, FaultKind, Handle, Memory, Outcome, Random, Value, View};
+use crate::{Fault, FaultKind, Flat, Handle, Memory, Outcome, Random, Value, View};
 
 /// A player's budget, memory, random stream and variables on objects.
 #[derive(Debug)]
@@ -15,7 +15,7 @@ pub struct Account {
     /// The running handler's `numberFormat` and `itemDelimiter`, each empty for its default.
     pub(crate) options: [Value; 2],
     /// By handle, then by slot.
-    pub(crate) variables: Vec<Vec<Value>>,
+    pub(crate) variables: Flat<Flat<Value>>,
     pub random: Random,
 }
 
@@ -111,7 +111,7 @@ impl Account {
 
     /// The variables on an object, by their place in [`crate::Bytecode::object_variables`].
     pub fn variables(&self, object: Handle) -> &[Value] {
-        self.variables.get(object.index()).map_or(&[], Vec::as_slice)
+        self.variables.get(object.index()).map_or(&[], |variables| variables)
     }
 
     pub fn clear_variables(&mut self, object: Handle) {
@@ -122,13 +122,14 @@ impl Account {
 
     pub(crate) fn variable_mut(&mut self, object: Handle, slot: usize) -> Outcome<&mut Value> {
         if self.variables.len() <= object.index() {
-            self.variables.resize_with(object.index() + 1, Vec::new);
+            self.variables.edit(|objects| objects.resize_with(object.index() + 1, Flat::default));
         }
         let missing = (slot + 1).saturating_sub(self.variables[object.index()].len());
         if missing > 0 {
             self.charge(missing / 4)?;
             self.memory.claim(missing * ELEMENT_BYTES)?;
-            self.variables[object.index()].resize(slot + 1, Value::EMPTY);
+            self.variables[object.index()]
+                .edit(|variables| variables.resize(slot + 1, Value::EMPTY));
         }
         Ok(&mut self.variables[object.index()][slot])
     }

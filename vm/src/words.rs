@@ -100,6 +100,12 @@ pub enum Body {
     Binary(Binary, fn(&mut Context<'_>, &[Value]) -> Outcome<Value>),
     /// Is passed to [`crate::Host::call`] under this number.
     Host(u16),
+    /// The larger of the differences in x and in y between two places, each a point or an object
+    /// whose `field` is one. Other arguments go to the host's word `otherwise`.
+    Distance {
+        field: u8,
+        otherwise: u16,
+    },
     /// Hands its argument to whoever runs the machine: the `pause` opcode.
     Pause,
     None,

@@ -150,7 +150,9 @@ impl Checker<'_> {
         arguments: Vec<Expression>,
     ) -> Expression {
         let word = self.lexicon.word(index);
-        if matches!(word.body, Body::Host(_) | Body::Pause) || RANDOM_WORDS.contains(&word.name) {
+        if matches!(word.body, Body::Host(_) | Body::Distance { .. } | Body::Pause)
+            || RANDOM_WORDS.contains(&word.name)
+        {
             self.needs_game(span);
         }
         self.frame.routine.pauses |= matches!(word.body, Body::Pause);

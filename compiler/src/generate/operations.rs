@@ -147,7 +147,7 @@ impl Generator<'_, '_> {
     /// Whether the word's opcode can do without a register for its result.
     pub(super) fn can_discard(&self, word: usize) -> bool {
         let word = &self.imports.vocabulary.words[word];
-        matches!(word.body, Body::Pure(_) | Body::Host(_))
+        matches!(word.body, Body::Pure(_) | Body::Host(_) | Body::Distance { .. })
             && !matches!(word.form, Form::Property { .. })
     }
 

@@ -46,7 +46,11 @@ fn the_view_is_a_recount_and_the_roll_stands() {
 
 fn host_words() -> impl Iterator<Item = (u16, &'static Word)> {
     vocabulary().words.iter().filter_map(|word| {
-        if let Body::Host(number) = word.body { Some((number, word)) } else { None }
+        if let Body::Host(number) | Body::Distance { otherwise: number, .. } = word.body {
+            Some((number, word))
+        } else {
+            None
+        }
     })
 }
 

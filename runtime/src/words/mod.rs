@@ -33,6 +33,10 @@ pub fn vocabulary() -> &'static Vocabulary {
         words.extend((0..).zip(DECLARATIONS.iter()).map(|(number, declaration)| {
             match declaration.action {
                 Action::Machine(body) => Word { body, ..declaration.word },
+                _ if declaration.word.name == "distance" => {
+                    let body = Body::Distance { field: Field::Location as u8, otherwise: number };
+                    Word { body, ..declaration.word }
+                }
                 _ => Word { body: Body::Host(number), ..declaration.word },
             }
         }));

@@ -66,6 +66,11 @@ pub(crate) enum Opcode {
     Count,
     BySequence,
     Property,
+    Distance,
+    /// Reads a variable on an object.
+    Variable,
+    /// Writes one that the object has.
+    StoreVariable,
 }
 
 /// A slot, as a byte offset: from the frame if it is positive, and otherwise back from the end of

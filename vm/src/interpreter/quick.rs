@@ -235,7 +235,7 @@ pub(crate) fn in_list<'a>(array: &'a Value, key: &Value) -> Option<&'a Value> {
 }
 
 /// The inner `None` is a missing key.
-#[inline]
+#[inline(always)]
 pub(crate) fn element<'a>(array: &'a Value, key: &Value) -> Option<Option<&'a Value>> {
     let array = array.as_array()?;
     Some(array.find(&Key::simple(key)?).map(|position| array.value_at(position)))
@@ -258,4 +258,21 @@ pub(crate) fn in_record<'a>(array: &'a Value, key: &Value) -> Option<&'a Value> 
 #[inline(always)]
 pub(crate) fn members<'a>(view: &'a View, list: u32, container: &Value) -> Option<&'a [Handle]> {
     view.rosters[list as usize % 2].members_at(container.as_object()?, list as usize / 2)
+}
+
+/// See [`crate::Body::Distance`].
+#[inline(always)]
+pub(crate) fn distance(view: &View, field: u8, from: &Value, to: &Value) -> Option<Plain> {
+    let (from, to) = (place(view, field, from)?, place(view, field, to)?);
+    Some(from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)).into())
+}
+
+#[inline(always)]
+fn place(view: &View, field: u8, value: &Value) -> Option<Point> {
+    match value.as_object() {
+        Some(object) => {
+            Value::from(*view.rows.get(object.index())?.fields.get(usize::from(field))?).as_point()
+        }
+        None => value.as_point(),
+    }
 }

@@ -7,7 +7,7 @@ use crate::machine::routine::price;
 use crate::program::Linked;
 use crate::value::key::Key;
 use crate::value::tag;
-use crate::{Form, Plain, When, limits};
+use crate::{Body, Form, Plain, When, limits};
 
 /// In [`Instruction::number`], where there is no shape or no container.
 pub(crate) const ABSENT: u32 = u32::MAX;
@@ -208,6 +208,17 @@ impl Translation<'_> {
                 with_container(*container, Some(*index), Opcode::BySequence)?,
                 list(when, selector)?,
             ),
+            Op::Variable { slot, object, .. } => {
+                (with_container(Some(*object), None, Opcode::Variable)?, slot.0)
+            }
+            Op::Word { to: Some(_), word, arguments } => {
+                match (self.linked.words[word.index()].body, &arguments[..]) {
+                    (Body::Distance { field, .. }, &[from, to]) => {
+                        (with_container(Some(from), Some(to), Opcode::Distance)?, field.into())
+                    }
+                    _ => return None,
+                }
+            }
             Op::Property { word, object, .. } => {
                 let Form::Property { field, .. } = self.linked.words[word.index()].form else {
                     return None;
@@ -248,9 +259,14 @@ impl Translation<'_> {
         out: &mut Instruction,
         appends: bool,
     ) -> Option<Opcode> {
-        out.to = self.root(place.root)?;
         self.transfer(value, out);
         out.consumes[0] = matches!(value, Source::Temporary(_));
+        if let Root::Object(object, slot) = place.root {
+            (out.right, out.number) = (self.offset(object), slot.0);
+            return (place.keys.is_empty() && !appends && self.may_skip(position, &[object]))
+                .then_some(Opcode::StoreVariable);
+        }
+        out.to = self.root(place.root)?;
         // The value would be counted too late to make a copy of the array that it is.
         if out.left == out.to {
             return None;

@@ -89,7 +89,10 @@ pub(super) unsafe extern "C" fn leave(
         (Reason::Fault | Reason::Unwinding, _) => return UNWINDING,
         (Reason::Guard, Some(native)) => {
             machine.session.retrace = exit.steps;
-            exit.count(native);
+            // Leaving for the last of a budget is no wrong guess.
+            if machine.account.remaining > 4 * native.settings.spare_ops {
+                exit.count(native);
+            }
         }
         _ => {}
     }

@@ -36,7 +36,7 @@ pub(super) struct Feedback {
 /// A copy of a [`Feedback`] at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Observed {
-    /// For a store, the types of its variable.
+    /// For a store, the types of its variable, or of the object that has it.
     pub(super) left: Types,
     /// For a store, the types of its keys.
     pub(super) right: Types,
@@ -150,7 +150,7 @@ impl Feedback {
         let mut array = operands.read(match place.root {
             Root::Register(register) => Source::Register(register),
             Root::Global(global) => Source::Global(global),
-            Root::Object(..) => return,
+            Root::Object(object, _) => return self.left.add(Types::of(operands.read(object))),
         });
         self.left.add(Types::of(array));
         for (level, &key) in place.keys.iter().enumerate() {
@@ -206,6 +206,7 @@ fn watched(op: &Op) -> [Option<Source>; 2] {
         | Op::Fits { candidate: only, .. }
         | Op::Variable { object: only, .. }
         | Op::Property { object: only, .. } => [Some(only), None],
+        Op::Word { ref arguments, .. } => [arguments.first().copied(), arguments.get(1).copied()],
         Op::Next { counter, limit, .. } => [Some(Source::Register(counter)), Some(limit)],
         Op::BySequence { container, position: Position::At(index), .. } => [container, Some(index)],
         Op::Count { ref filters, .. } => {

@@ -81,7 +81,9 @@ pub(super) unsafe extern "C" fn perform(
     routine: *const Routine,
     op: *const Op,
 ) -> u64 {
-    (*machine).shielded(|machine| machine.perform((*routine).handler(), base, &*op).map(u64::from))
+    (*machine).shielded(|machine| {
+        machine.perform_likely_word((*routine).handler(), base, &*op).map(u64::from)
+    })
 }
 
 /// Passes the arguments of a call that needs more than moving values between slots.

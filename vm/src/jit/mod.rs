@@ -58,6 +58,9 @@ struct Settings {
     patience: u32,
     /// Exits after which a unit is compiled again. It doubles each time.
     exits: u32,
+    /// A checkpoint in native code asks for this many ops to spare, so that those soon after it need
+    /// no test. The end of a budget is left to the interpreter.
+    spare_ops: i64,
     /// Attempts after which a unit is compiled blind, with slow paths in place of exits.
     attempts: u32,
 }
@@ -70,10 +73,11 @@ impl Native {
             Engine::Auto => Settings {
                 watched_runs: 48,
                 sample: 9973,
-                hot_in_all: 60_000,
+                hot_in_all: 25_000,
                 hot_in_burst: 3000,
                 patience: 4000,
                 exits: 100,
+                spare_ops: 120,
                 attempts: 8,
             },
             Engine::Always => Settings {
@@ -83,6 +87,7 @@ impl Native {
                 hot_in_burst: 0,
                 patience: 0,
                 exits: 0,
+                spare_ops: 0,
                 attempts: 0,
             },
             Engine::Stress => Settings {
@@ -92,6 +97,7 @@ impl Native {
                 hot_in_burst: 1,
                 patience: 1,
                 exits: 2,
+                spare_ops: 12,
                 attempts: 4,
             },
         };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::bytecode::liveness::Liveness;
-use crate::bytecode::{Handler, Op, Part, Register};
+use crate::bytecode::{Handler, Op, Part, Place, Register, Root, Source, Unary};
 
 pub(super) struct Plan {
     pub(super) liveness: Liveness,
@@ -17,6 +17,9 @@ pub(super) struct Loop {
     /// 1 for an outermost loop.
     pub(super) depth: u32,
     pub(super) written: BTreeSet<Register>,
+    /// The arrays of which it only reads, counts or replaces elements, each with the positions of
+    /// those stores. There are none if it has a loop inside it.
+    pub(super) indexed: BTreeMap<Register, Vec<usize>>,
 }
 
 impl Plan {
@@ -36,13 +39,62 @@ impl Plan {
             };
             let depth = ends.range(..=head).filter(|&(_, &outer)| outer >= end).count() as u32;
             (!jumps.iter().any(intrudes))
-                .then(|| (head, Loop { end, depth, written: written(&handler.code[head..=end]) }))
+                .then(|| (head, Loop::new(&handler.code[head..=end], end, depth)))
         };
         Some(Self {
             loops: ends.iter().map(describe).collect::<Option<_>>()?,
             liveness: Liveness::new(handler),
         })
     }
+}
+
+impl Loop {
+    fn new(code: &[Op], end: usize, depth: u32) -> Self {
+        let is_innermost = !code[1..].iter().any(|op| matches!(op, Op::Checkpoint { .. }));
+        let indexed =
+            if is_innermost { indexed(code, end + 1 - code.len()) } else { BTreeMap::new() };
+        Self { end, depth, written: written(code), indexed }
+    }
+}
+
+fn indexed(code: &[Op], head: usize) -> BTreeMap<Register, Vec<usize>> {
+    let (mut arrays, mut others) = (BTreeMap::<Register, Vec<usize>>::new(), BTreeSet::new());
+    for (position, op) in (head..).zip(code) {
+        let mut array = match op {
+            Op::Index { array: Source::Register(array), .. }
+            | Op::Unary { operator: Unary::Count, operand: Source::Register(array), .. } => {
+                Some(*array)
+            }
+            Op::Store { place: Place { root: Root::Register(array), keys }, .. }
+                if keys.len() == 1 =>
+            {
+                Some(*array)
+            }
+            _ => None,
+        };
+        if let Some(array) = array {
+            arrays
+                .entry(array)
+                .or_default()
+                .extend(matches!(op, Op::Store { .. }).then_some(position));
+        }
+        op.parts(|part| match part {
+            Part::Reads(register) | Part::Changes(register) if array == Some(register) => {
+                array = None
+            }
+            Part::Reads(register)
+            | Part::Changes(register)
+            | Part::Writes(register)
+            | Part::Consumes(register) => _ = others.insert(register),
+            _ => {}
+        });
+    }
+    // Reading an array in other ways does no harm, unless that could share one that is stored in.
+    let written = written(code);
+    arrays.retain(|array, stores| {
+        if stores.is_empty() { !written.contains(array) } else { !others.contains(array) }
+    });
+    arrays
 }
 
 fn written(code: &[Op]) -> BTreeSet<Register> {

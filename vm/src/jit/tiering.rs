@@ -77,7 +77,14 @@ impl Machine {
                 }
             }
         }
-        self.retrace(native, floor)
+        let feedback = native.watches[frame.routine().id.index()].feedback.get(frame.position());
+        let is_watched =
+            feedback.is_some_and(|feedback| feedback.runs() < native.settings.watched_runs);
+        if is_watched || self.session.retrace > 0 {
+            self.retrace(native, floor)
+        } else {
+            self.step(floor)
+        }
     }
 
     /// Takes one watched step, or as many as an exit has asked for.

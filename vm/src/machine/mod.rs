@@ -11,6 +11,7 @@ pub(crate) mod routine;
 mod stack;
 mod stepping;
 mod unwinding;
+mod words;
 
 use std::ptr::NonNull;
 
@@ -22,7 +23,7 @@ use self::stack::Stack;
 use crate::bytecode::{HandlerId, Op};
 use crate::interpreter::translation::FIXED_STATICS;
 use crate::{
-    Account, Context, Failure, Fault, Flat, Host, Memory, Outcome, Program, Random, Value, View,
+    Account, Context, Failure, Fault, Host, Memory, Outcome, Program, Random, Value, View,
 };
 
 /// When to run native code. All give the same results.
@@ -77,8 +78,6 @@ pub struct Machine {
     paused: Vec<usize>,
     /// The errors that `finally` blocks are holding.
     held: Vec<unwinding::Held>,
-    /// Arguments on their way to a word.
-    scratch: Flat<Value>,
     profile: Option<profile::Tally>,
     pub(crate) native_ops: u64,
     constants: *mut Value,
@@ -120,7 +119,7 @@ impl Machine {
             fault: None,
             paused: Vec::new(),
             held: Vec::new(),
-            scratch: Flat::default(),
+
             profile: None,
             native_ops: 0,
             constants: stack.slot(globals),

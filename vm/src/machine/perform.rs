@@ -2,15 +2,16 @@
 
 use super::Machine;
 use super::frame::Operands;
-use crate::bytecode::{Binary, Handler, Op, Register, Setting, ShapeId, Source, To, Walk, WordId};
+use crate::bytecode::{Binary, Handler, Op, Register, Setting, ShapeId, Source, To, Walk};
 use crate::value::SCALE;
-use crate::{Body, Fault, FaultKind, Outcome, Plain, Value, text};
+use crate::{Fault, FaultKind, Outcome, Plain, Value, text};
 
 /// Deleted entries that one op steps over.
 const HOLES_SKIPPED: usize = 8;
 
 impl Machine {
     /// Runs an opcode other than a charge, a call, a return or a pause, and says whether it jumps.
+    #[inline(never)]
     pub(crate) fn perform(
         &mut self,
         handler: &Handler,
@@ -51,11 +52,8 @@ impl Machine {
             Op::List { to, elements } if elements.is_empty() => (to, Value::EMPTY),
             Op::List { to, elements } => (to, self.new_items(operands, None, elements)?),
             Op::Record { to, shape, elements } => (to, self.record(operands, *shape, elements)?),
-            Op::Word { to, word, arguments } => {
-                let value = self.word(operands, *word, arguments)?;
-                let Some(to) = to else { return Ok(false) };
-                (to, value)
-            }
+            Op::Word { .. } => return self.perform_likely_word(handler, base, op),
+            Op::Property { to, word, object } => (to, self.property(operands, *word, *object)?),
             Op::Setting { to, setting } => (to, self.setting(*setting)?),
             _ => return self.perform_statement(handler, operands, op),
         };
@@ -110,10 +108,17 @@ impl Machine {
     /// Shows the running handler's options to the operations that turn numbers into text.
     #[inline]
     pub(super) fn load_options(&mut self, handler: &Handler, operands: Operands) {
+        if handler.options.is_some() || !self.account.options.iter().all(Value::is_empty) {
+            self.change_options(handler, operands);
+        }
+    }
+
+    #[cold]
+    fn change_options(&mut self, handler: &Handler, operands: Operands) {
         if let Some(Register(first)) = handler.options {
             self.account.options =
                 [first, first + 1].map(|at| operands.read(Source::Register(Register(at))).clone());
-        } else if !self.account.options.iter().all(Value::is_empty) {
+        } else {
             self.account.options = Default::default();
         }
     }
@@ -149,35 +154,6 @@ impl Machine {
             )?;
         }
         Ok(table)
-    }
-
-    pub(super) fn word(
-        &mut self,
-        operands: Operands,
-        word: WordId,
-        sources: &[Source],
-    ) -> Outcome<Value> {
-        let mut arguments = std::mem::take(&mut self.scratch);
-        sources.iter().for_each(|&source| arguments.push(operands.take(source)));
-        let result = match (self.linked().words[word.index()].body, &*arguments) {
-            (Body::Unary(operator), [operand]) => self.context().unary(operator, operand),
-            (Body::Binary(operator, _), [left, right]) => {
-                self.context().binary(operator, left, right)
-            }
-            (Body::Pure(body) | Body::Binary(_, body), arguments) => {
-                body(&mut self.context(), arguments)
-            }
-            (Body::Host(number), arguments) => {
-                self.ask(|host, account| host.call(account, number, arguments))
-            }
-            _ => Err(Fault::new(
-                FaultKind::WrongType,
-                "this word cannot be called with these arguments",
-            )),
-        };
-        while arguments.pop().is_some() {}
-        self.scratch = arguments;
-        result
     }
 
     fn next(

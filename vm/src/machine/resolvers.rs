@@ -46,7 +46,7 @@ impl Machine {
                     .into(),
                 )
             }
-            Op::Property { to, word, object } => (to, self.property(operands, *word, *object)?),
+
             Op::Variable { to, slot, object } => {
                 let object = self.object(&take(object))?;
                 (to, self.account.variables(object).get(slot.index()).cloned().unwrap_or_default())
@@ -138,7 +138,12 @@ impl Machine {
             && (owner.is_none() || row.owner == owner))
     }
 
-    fn property(&mut self, operands: Operands, word: WordId, source: Source) -> Outcome<Value> {
+    pub(super) fn property(
+        &mut self,
+        operands: Operands,
+        word: WordId,
+        source: Source,
+    ) -> Outcome<Value> {
         match (self.linked().words[word.index()].form, operands.read(source).as_object()) {
             (Form::Property { field: Some(field), .. }, Some(object)) => {
                 operands.used([source]);

@@ -58,7 +58,7 @@ impl<'a> Array<'a> {
     }
 
     /// Where the key is, for [`Self::value_at`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(self, key: &Key) -> Option<usize> {
         if let Some(table) = self.0.table() {
             return table.find(key);
@@ -88,7 +88,7 @@ impl<'a> Array<'a> {
         self.extent().filter(move |&position| self.is_used(position))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value_at(self, position: usize) -> &'a Value {
         match self.0.table() {
             Some(table) => &table.entries[position].value,

@@ -25,7 +25,7 @@ pub(crate) struct Key {
 
 impl Key {
     /// Charges for long text, which will be hashed and compared.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(value: &Value, account: &mut Account) -> Outcome<Self> {
         match Self::simple(value) {
             Some(key) => Ok(key),
@@ -34,7 +34,7 @@ impl Key {
     }
 
     /// The key, if it is quick to find and is not on the heap.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn simple(value: &Value) -> Option<Self> {
         match value.tag() {
             tag::INTEGER | tag::POINT | tag::OBJECT | tag::EMPTY => {
@@ -49,7 +49,7 @@ impl Key {
     }
 
     /// From a value that an array already holds as a key.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stored(value: &Value) -> Self {
         Self {
             value: value.clone(),
@@ -81,11 +81,12 @@ impl Key {
         Ok(Self::stored(&key))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn matches(&self, stored: &Value) -> bool {
         stored.bits == self.value.bits || (stored.tag() >= tag::SHORT && self.matches_text(stored))
     }
 
+    #[inline(always)]
     fn matches_text(&self, stored: &Value) -> bool {
         match (self.value.long_text(), stored.long_text()) {
             (Some(own), Some(other)) => text::equal(own.as_str(), other.as_str()),
@@ -93,7 +94,7 @@ impl Key {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hash(&self, Seed(seed): Seed) -> u64 {
         if let Some(text) = self.value.long_text() {
             return hash_long(text.as_str());
@@ -132,7 +133,7 @@ pub(crate) fn is_ascii(short: Plain) -> bool {
 
 /// Whether short text has only digits, minus signs and commas, and so may spell a number or a
 /// point. The few other characters in that range, `.` and `/`, merely take the slow road.
-#[inline]
+#[inline(always)]
 fn is_numeric(short: Plain) -> bool {
     let outside = |word: u64| {
         let low = word & !HIGH_BITS;
@@ -143,7 +144,7 @@ fn is_numeric(short: Plain) -> bool {
 }
 
 /// Short text in lower case. The tag and the length are not letters, so they pass through.
-#[inline]
+#[inline(always)]
 pub(crate) fn fold(short: Plain) -> Plain {
     if !is_ascii(short) {
         return fold_slowly(short);

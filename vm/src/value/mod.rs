@@ -48,7 +48,7 @@ impl Value {
             // Adding zero hides the sign of a zero.
             tag::FLOAT => Kind::Number(f64::from_bits(body) + 0.0),
             tag::BOOLEAN => Kind::Boolean(body != 0),
-            tag::POINT => Kind::Point(Point { x: body as i32, y: (body >> 32) as i32 }),
+            tag::POINT => Kind::Point(self.bits.point()),
             tag::OBJECT => Kind::Object(Handle(body as u32)),
             tag::SHORT | tag::TEXT => Kind::Text(self.as_text().unwrap_or_default()),
             tag::LIST | tag::RECORD | tag::TABLE => Kind::Array(Array::of(self)),
@@ -89,7 +89,7 @@ impl Value {
 
     #[inline]
     pub fn as_point(&self) -> Option<Point> {
-        if let Kind::Point(point) = self.kind() { Some(point) } else { None }
+        (self.tag() == tag::POINT).then_some(self.bits.point())
     }
 
     /// The number, if this is stored as one. Text that reads as a number is not.

@@ -113,6 +113,12 @@ impl Plain {
         )
     }
 
+    /// The body as a point, whatever the tag.
+    #[inline]
+    pub(super) fn point(self) -> Point {
+        Point { x: self.body as i32, y: (self.body >> 32) as i32 }
+    }
+
     #[inline]
     pub(crate) fn tag(self) -> u8 {
         self.head as u8

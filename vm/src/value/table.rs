@@ -49,17 +49,27 @@ impl Table {
         self.length
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, key: &Key) -> Option<usize> {
         let guess = (key.folded.body.wrapping_sub(self.origin) >> SCALE) as usize;
-        if self.entries.get(guess).is_some_and(|entry| entry.key.bits == key.value.bits) {
+        if key.value.tag() == tag::INTEGER
+            && self.entries.get(guess).is_some_and(|entry| entry.key.bits == key.value.bits)
+        {
             return Some(guess);
         }
         if self.index.is_empty() {
             return self.entries.iter().position(|entry| key.matches(&entry.key));
         }
-        let matches = |&position: &u32| key.matches(&self.entries[position as usize].key);
-        self.index.find(key.hash(self.seed), matches).map(|&position| position as usize)
+        let hash = key.hash(self.seed);
+        let stored = |position: &u32| &self.entries[*position as usize].key;
+        // Any key but text is matched by its bits, which can stay in the processor's registers.
+        let bits = key.value.bits;
+        let found = if bits.tag() < tag::SHORT {
+            self.index.find(hash, move |position| stored(position).bits == bits)
+        } else {
+            self.index.find(hash, |position| key.matches(stored(position)))
+        };
+        found.map(|&position| position as usize)
     }
 
     /// Adds a key that is not there, and gives its position.

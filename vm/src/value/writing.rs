@@ -152,14 +152,14 @@ impl Value {
     }
 
     /// The element at a key, if it can be changed with no copying, growing or charge.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ready_mut(&mut self, key: &Value) -> Option<&mut Value> {
         let position = self.as_array()?.find(&Key::simple(key)?).filter(|_| !self.is_shared())?;
         Some(self.unshared_at(position))
     }
 
     /// As [`Self::ready_mut`], but adding the key if the array has a place for it and memory allows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ready_or_added_mut(&mut self, key: &Value) -> Option<&mut Value> {
         let (array, key) = (self.as_array().filter(|_| !self.is_shared())?, Key::simple(key)?);
         let position = match array.find(&key) {
@@ -211,7 +211,7 @@ impl Value {
         Ok(values.len() - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn unshared_at(&mut self, position: usize) -> &mut Value {
         let element = match self.tag() {
             tag::LIST => self.unique_list().map(|list| &mut list.content.values[position]),

@@ -59,6 +59,19 @@ impl Emitter<'_> {
         self.address_in(holder, vector, offset)
     }
 
+    /// The address at a byte offset, or that of `NOTHING` if it is past the end.
+    pub(super) fn address_or_nothing(
+        &mut self,
+        holder: ir::Value,
+        vector: Offsets,
+        offset: ir::Value,
+    ) -> ir::Value {
+        let (is_inside, inside) =
+            (self.is_inside(holder, vector, offset), self.address_in(holder, vector, offset));
+        let nothing = self.pointer(&helpers::NOTHING);
+        self.builder.ins().select(is_inside, inside, nothing)
+    }
+
     /// The allocation of an array, or one with no elements for `empty`.
     fn allocation(&mut self, array: Bits) -> ir::Value {
         if !array.types.meets(Types::EMPTY) {
@@ -110,24 +123,38 @@ impl Emitter<'_> {
     fn list_element(&mut self, list: Bits, key: Source, keys: Types) -> Address {
         let key = self.read(key, keys);
         let (key, list) = (self.whole(key), self.allocation(list));
-        let (is_inside, element) = self.in_list(list, key);
         if !self.seen.result.meets(Types::EMPTY) {
-            self.guard(is_inside);
-            return element;
+            return self.guarded_element(list, key);
         }
+        let (is_inside, element) = self.in_list(list, key);
         let (inside, nothing) = (self.flatten(element), self.pointer(&helpers::NOTHING));
         Address(self.builder.ins().select(is_inside, inside, nothing), 0)
     }
 
+    pub(super) fn guarded_element(&mut self, list: ir::Value, key: ir::Value) -> Address {
+        let ((is_inside, element), (key, beside)) = (self.in_list(list, key), self.parts(key));
+        if self.careful || !self.hoist_bounds(list, key, beside) {
+            self.guard(is_inside);
+        }
+        element
+    }
+
+    /// An integer as another and a constant.
+    fn parts(&self, key: ir::Value) -> (ir::Value, i16) {
+        self.sums.get(&key).copied().unwrap_or((key, 0))
+    }
+
+    pub(super) fn load_list(&mut self, list: ir::Value) -> [ir::Value; 2] {
+        [layout::ITEMS.start, layout::ITEMS.used].map(|offset| self.load(list, offset))
+    }
+
     /// Whether a list has this scaled key, and where its element would be.
     pub(super) fn in_list(&mut self, list: ir::Value, key: ir::Value) -> (ir::Value, Address) {
-        let known = self.state.lists.get(&list).copied();
-        let [start, used] = known.unwrap_or_else(|| {
-            [layout::ITEMS.start, layout::ITEMS.used].map(|offset| self.load(list, offset))
-        });
+        let known = self.state.lists.get(&list).copied().or_else(|| self.hoisted_list(list));
+        let [start, used] = known.unwrap_or_else(|| self.load_list(list));
         self.state.lists.insert(list, [start, used]);
         // Keys such as `i - 1` and `i + 1` then share their shift.
-        let (key, beside) = self.sums.get(&key).copied().unwrap_or((key, 0));
+        let (key, beside) = self.parts(key);
         let bytes = self.builder.ins().sshr_imm_u(key, i64::from(SCALE - layout::VALUE.ilog2()));
         let displacement = (i32::from(beside) - 1) * layout::VALUE;
         let offset = self.builder.ins().iadd_imm_s(bytes, i64::from(displacement));
@@ -164,12 +191,7 @@ impl Emitter<'_> {
         let distance = self.builder.ins().isub(key.body, origin);
         let position = self.builder.ins().ushr_imm_u(distance, i64::from(SCALE));
         let offset = self.builder.ins().imul_imm_u(position, i64::from(layout::ENTRY));
-        let (is_inside, inside) = (
-            self.is_inside(table, layout::ENTRIES, offset),
-            self.address_in(table, layout::ENTRIES, offset),
-        );
-        let nothing = self.pointer(&helpers::NOTHING);
-        let entry = self.builder.ins().select(is_inside, inside, nothing);
+        let entry = self.address_or_nothing(table, layout::ENTRIES, offset);
         let (own, wanted) =
             ([self.load(entry, 0), self.load(entry, layout::BODY)], self.words(key));
         let is_there = self.are_same(own, wanted);

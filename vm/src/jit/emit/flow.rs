@@ -1,7 +1,8 @@
 //! Jumps, loops, and what is still known where paths meet.
 
+use cranelift_codegen::ir::condcodes::CondCode;
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder};
+use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder, InstructionData};
 
 use super::state::{Bits, Edge, Location, Slot, UNBOUNDED};
 use super::{Emitter, Scope};
@@ -92,7 +93,21 @@ impl Emitter<'_> {
         } else {
             self.exit_to(target)
         };
-        self.continue_if(condition, !when, block);
+        // Cranelift lays out a branch's second way first, and the way on should be the one.
+        match self
+            .builder
+            .func
+            .dfg
+            .value_def(condition)
+            .inst()
+            .map(|definition| self.builder.func.dfg.insts[definition])
+        {
+            Some(InstructionData::IntCompare { cond, args, .. }) if !when => {
+                let opposite = self.builder.ins().icmp(cond.complement(), args[0], args[1]);
+                self.continue_if(opposite, false, block);
+            }
+            _ => self.continue_if(condition, !when, block),
+        }
     }
 
     fn exit_to(&mut self, target: Target) -> Block {
@@ -133,12 +148,13 @@ impl Emitter<'_> {
                 .max()
         };
         let magnitudes: Vec<Option<u32>> = (0..header.crossings.len()).map(magnitude).collect();
+        let spare = edges.iter().map(|edge| edge.state.spare).min().unwrap_or(-1);
         for edge in edges {
             self.follow(edge);
             self.cross(&header);
         }
         self.arrive(&header);
-        self.state.statics = statics;
+        (self.state.statics, self.state.spare) = (statics, spare);
         for (slot, magnitude) in self.state.registers.iter_mut().zip(magnitudes) {
             slot.bits = slot.bits.zip(magnitude).map(|(bits, magnitude)| bits.within(magnitude));
         }
@@ -147,15 +163,18 @@ impl Emitter<'_> {
     /// Starts the loop whose head is the present opcode.
     pub(super) fn open_loop(&mut self) {
         let Scope { plan, position, offset, .. } = *self.scope();
+        let counter = self.bound_counter();
         // The loop may release something on any pass, so nothing stays borrowed across its head.
         self.flush_borrowed();
+        let mut hoisted = self.hoist_lists();
         let (sites, liveness) = (self.sites(), self.liveness());
         let assumed =
             self.assumptions.entry(sites).or_insert_with(|| vec![Types::NONE; liveness.len()]);
         let is_written = |register: usize| {
-            register
-                .checked_sub(offset)
-                .is_some_and(|own| plan.loops[&position].written.contains(&Register(own as u16)))
+            !hoisted.unshared.contains(&register)
+                && register.checked_sub(offset).is_some_and(|own| {
+                    plan.loops[&position].written.contains(&Register(own as u16))
+                })
         };
         let crossing = |(register, (slot, assumed)): (usize, (&Slot, &mut Types))| {
             *assumed = if is_written(register) { *assumed | slot.types } else { Types::ANY };
@@ -168,8 +187,16 @@ impl Emitter<'_> {
         let crossings =
             self.state.registers.iter().zip(assumed).enumerate().map(crossing).collect();
         let header = Header { block: self.builder.create_block(), crossings };
-        self.cross(&header);
+        let arguments = self.arguments(&header);
+        let prelude = self.go_through_prelude(
+            (header.block, arguments),
+            counter.map(|counter| counter.range),
+            &hoisted,
+        );
         self.arrive(&header);
+        hoisted.counter =
+            counter.and_then(|counter| self.assume_small(counter.location)).zip(prelude);
+        self.scope_mut().hoisted = Some((position, hoisted));
         self.scope_mut().headers.insert(position, header);
     }
 
@@ -212,6 +239,13 @@ impl Emitter<'_> {
 
     /// Ends the block by going to the header in the way that it expects.
     fn cross(&mut self, header: &Header) {
+        let arguments = self.arguments(header);
+        self.builder.ins().jump(header.block, &arguments);
+        self.reachable = false;
+    }
+
+    /// Stores what the header expects in the frame, and gives the rest.
+    fn arguments(&mut self, header: &Header) -> Vec<BlockArg> {
         let mut arguments: Vec<BlockArg> = vec![self.meter().into()];
         for (register, crossing) in header.crossings.iter().enumerate() {
             match *crossing {
@@ -229,8 +263,7 @@ impl Emitter<'_> {
                 _ => {}
             }
         }
-        self.builder.ins().jump(header.block, &arguments);
-        self.reachable = false;
+        arguments
     }
 
     fn arrive(&mut self, header: &Header) {
@@ -239,6 +272,7 @@ impl Emitter<'_> {
         self.forget_exit();
         self.state.statics.clear();
         self.state.lists.clear();
+        self.state.spare = -1;
         (self.state.meter, self.state.pending) =
             (self.builder.append_block_param(header.block, I64), 0);
         for (slot, crossing) in self.state.registers.iter_mut().zip(&header.crossings) {

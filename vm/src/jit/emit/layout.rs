@@ -6,7 +6,7 @@ use crate::flat::Offsets;
 use crate::jit::Session;
 use crate::value::heap::{Counted, Items, Text};
 use crate::value::table::{Entry, Table};
-use crate::{Account, Flat, Handle, Machine, Roster, Row, Value, View};
+use crate::{Account, Flat, Machine, Roster, Row, Value, View};
 
 macro_rules! offsets {
     ($($name:ident = $offset:expr;)*) => { $(pub(super) const $name: i32 = $offset as i32;)* };
@@ -39,7 +39,7 @@ offsets! {
     ROW_GONE = offset_of!(Row, gone);
     ROSTERS = offset_of!(View, rosters);
     ROSTER = size_of::<Roster>();
-    MEMBER_LIST = size_of::<Flat<Handle>>();
+    VECTOR = size_of::<Flat<u8>>();
 }
 
 const fn flat(at: usize) -> Offsets {
@@ -53,6 +53,8 @@ pub(super) const ITEMS: Offsets =
 pub(super) const TEXT: Offsets = flat(offset_of!(Counted<Text>, content) + offset_of!(Text, bytes));
 pub(super) const ENTRIES: Offsets =
     flat(offset_of!(Counted<Table>, content) + offset_of!(Table, entries));
+pub(super) const VARIABLES: Offsets =
+    flat(offset_of!(Machine, account) + offset_of!(Account, variables));
 pub(super) const ROWS: Offsets = flat(offset_of!(View, rows));
 pub(super) const CONTAINERS: Offsets = flat(offset_of!(Roster, containers));
 pub(super) const BLOCKS: Offsets = flat(offset_of!(Roster, blocks));

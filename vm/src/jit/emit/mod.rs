@@ -7,8 +7,10 @@
 mod arrays;
 mod calls;
 mod comparisons;
+mod counting;
 mod flow;
 mod guards;
+mod hoisting;
 mod layout;
 mod numbers;
 mod objects;
@@ -28,6 +30,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
 use self::flow::Header;
 use self::guards::PendingExit;
+use self::hoisting::{Hoisted, Prelude};
 use self::state::{Edge, Slot, State};
 use super::exits::{Exit, Site};
 use super::feedback::Observed;
@@ -41,7 +44,7 @@ use crate::machine::routine::{Routine, Tier};
 use crate::program::Linked;
 
 /// Frames in one unit: its own and those inlined into it.
-const SCOPES: usize = 4;
+const SCOPES: usize = 7;
 /// A unit runs only where its scopes and one more call fit, so that it need not test the depth.
 pub(super) const LEVEL_MARGIN: u32 = SCOPES as u32 * Level::step(false);
 /// Cranelift instructions in one unit.
@@ -76,6 +79,8 @@ struct Scope<'a> {
     /// Edges that wait for the opcode that they lead to.
     waiting: BTreeMap<usize, Vec<Edge>>,
     headers: BTreeMap<usize, Header>,
+    /// The head of the loop that was opened last, and what that has done ahead of itself.
+    hoisted: Option<(usize, Hoisted)>,
     /// The edges on which an inlined handler has returned.
     returns: Vec<Edge>,
 }
@@ -100,6 +105,7 @@ struct Emitter<'a> {
     /// The last of `slow`, while nothing has been stored since it was made.
     slow_block: Option<Block>,
     exits: Vec<PendingExit>,
+    preludes: Vec<Prelude>,
     assumptions: &'a mut Assumptions,
     /// Whether an assumption has proved too narrow, so that this attempt is wasted.
     widened: bool,
@@ -134,6 +140,7 @@ pub(super) fn build(
             return None;
         }
         if !widened {
+            emitter.fill_preludes();
             let exits = emitter.fill_exits();
             emitter.builder.seal_all_blocks();
             emitter.builder.finalize(target);
@@ -170,6 +177,7 @@ impl<'a> Emitter<'a> {
             slow: Vec::new(),
             slow_block: None,
             exits: Vec::new(),
+            preludes: Vec::new(),
             assumptions,
             widened: false,
             inlined_opcodes: 0,
@@ -212,7 +220,7 @@ impl<'a> Emitter<'a> {
             if plan.liveness.is_live(0, Register(register)) { Slot::EMPTY } else { Slot::DEAD }
         };
         self.state.registers.extend((0..handler.registers).map(fresh));
-        let (waiting, headers, returns) = Default::default();
+        let (waiting, headers, hoisted, returns) = Default::default();
         let range = 0..handler.code.len();
         self.scopes.push(Scope {
             routine,
@@ -225,6 +233,7 @@ impl<'a> Emitter<'a> {
             range,
             waiting,
             headers,
+            hoisted,
             returns,
         });
         Some(())

@@ -1,4 +1,4 @@
-//! Arithmetic on numbers and points, and counted loops.
+//! Arithmetic on numbers and points.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I32, I64};
@@ -6,8 +6,7 @@ use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 
 use super::Emitter;
 use super::state::{Bits, UNBOUNDED};
-use crate::bytecode::{Binary, Register, Source, Target, To, Unary};
-use crate::jit::feedback::SMALL_COUNTER;
+use crate::bytecode::{Binary, Source, Unary};
 use crate::jit::types::Types;
 use crate::value::{SCALE, tag};
 
@@ -102,6 +101,9 @@ impl Emitter<'_> {
             Unary::Step => self.guard_sign(FloatCC::GreaterThan, result),
             Unary::Sqrt => self.guard_sign(FloatCC::GreaterThanOrEqual, number),
             Unary::Negate | Unary::Abs => {}
+            _ if operator != Unary::Number && self.seen.result == Types::INTEGER => {
+                return self.rounded_integer(result);
+            }
             _ => return self.as_seen(result),
         }
         Bits::new(Types::FLOAT, result)
@@ -135,6 +137,19 @@ impl Emitter<'_> {
             _ => return None,
         };
         Some(self.integer(quotient).body)
+    }
+
+    /// A float with no fraction as an integer, guarded to fit.
+    fn rounded_integer(&mut self, rounded: ir::Value) -> Bits {
+        const MAGNITUDE: u32 = UNBOUNDED - 1;
+        let (size, limit) = (
+            self.builder.ins().fabs(rounded),
+            self.builder.ins().f64const((1_u64 << MAGNITUDE) as f64),
+        );
+        let fits = self.builder.ins().fcmp(FloatCC::LessThanOrEqual, size, limit);
+        self.guard(fits);
+        let unscaled = self.builder.ins().fcvt_to_sint_sat(I64, rounded);
+        self.integer(unscaled).within(MAGNITUDE)
     }
 
     /// A float result, as an integer if it has always been one.
@@ -181,7 +196,7 @@ impl Emitter<'_> {
         Some(Bits::new(Types::FLOAT, result))
     }
 
-    fn binary_integer(&mut self, operator: Binary, left: Bits, right: Bits) -> Bits {
+    pub(super) fn binary_integer(&mut self, operator: Binary, left: Bits, right: Bits) -> Bits {
         let commutes = matches!(operator, Binary::Add | Binary::Multiply);
         let (left, right) =
             if commutes && self.known(left.body).is_some() { (right, left) } else { (left, right) };
@@ -233,19 +248,6 @@ impl Emitter<'_> {
         sum
     }
 
-    /// Guards a loop's counter to be small. That takes the place of the test for overflow in its
-    /// step, and spares those in most that is worked out from it.
-    fn small(&mut self, counter: Bits) -> Bits {
-        let counter = Bits::new(Types::INTEGER, counter.body);
-        if self.careful || self.seen.irregular {
-            return counter;
-        }
-        let narrow = self.builder.ins().ireduce(I32, counter.body);
-        let widened = self.builder.ins().sextend(I64, narrow);
-        self.guard_equal(widened, counter.body);
-        counter.within(SMALL_COUNTER)
-    }
-
     fn checked(
         &mut self,
         operation: impl FnOnce(&mut Self) -> (ir::Value, ir::Value),
@@ -273,7 +275,7 @@ impl Emitter<'_> {
         if is_constant { self.integer(result).body } else { self.scaled(result) }
     }
 
-    fn binary_float(&mut self, operator: Binary, left: Bits, right: Bits) -> ir::Value {
+    pub(super) fn binary_float(&mut self, operator: Binary, left: Bits, right: Bits) -> ir::Value {
         let is_nonzero = self.known(right.body).is_some_and(|body| body != 0);
         let (left, right) = (self.float(left), self.float(right));
         match operator {
@@ -310,7 +312,7 @@ impl Emitter<'_> {
         Some(self.point(x, y))
     }
 
-    fn coordinates(&mut self, point: ir::Value) -> [ir::Value; 2] {
+    pub(super) fn coordinates(&mut self, point: ir::Value) -> [ir::Value; 2] {
         let high = self.builder.ins().ushr_imm_u(point, 32);
         [point, high].map(|half| self.builder.ins().ireduce(I32, half))
     }
@@ -376,52 +378,5 @@ impl Emitter<'_> {
         let back = self.unscaled(scaled);
         self.guard_equal(back, unscaled);
         scaled
-    }
-
-    pub(super) fn next(
-        &mut self,
-        counter: Register,
-        limit: Source,
-        step: Source,
-        variable: Option<To>,
-        exit: Target,
-    ) -> Option<()> {
-        let sources = [Source::Register(counter), limit, step];
-        let types = [
-            self.numeric(sources[0], self.seen.left)?,
-            self.numeric(limit, self.seen.right)?,
-            self.numeric(step, Types::NONE)?,
-        ];
-        let [now, limit, step] =
-            [0, 1, 2].map(|position| self.read(sources[position], types[position]));
-        let is_upward = self
-            .constant(sources[2])
-            .and_then(|step| crate::Value::from(step).as_number())
-            .map(|step| !step.lt(&0.0));
-        let mut at_most =
-            |left, right| self.order(crate::bytecode::Comparison::LessOrEqual, left, right);
-        let goes_on = match is_upward {
-            Some(true) => at_most(now, limit),
-            Some(false) => at_most(limit, now),
-            None => {
-                let (upward, downward) = (at_most(now, limit), at_most(limit, now));
-                let zero = self.plain(0.into());
-                let is_downward = self.order(crate::bytecode::Comparison::Less, step, zero);
-                self.builder.ins().select(is_downward, downward, upward)
-            }
-        };
-        self.branch(goes_on, false, exit);
-        let (now, next) = if (now.types | step.types).is_within(Types::WHOLE) {
-            let now = self.small(now);
-            (now, self.binary_integer(Binary::Add, now, step))
-        } else {
-            (
-                Bits::new(Types::FLOAT, self.float(now)),
-                Bits::new(Types::FLOAT, self.binary_float(Binary::Add, now, step)),
-            )
-        };
-        self.finish(To(counter), next, &[]);
-        variable.into_iter().for_each(|variable| self.finish(variable, now, &[]));
-        Some(())
     }
 }

@@ -7,10 +7,10 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use super::state::Bits;
 use super::values::{Address, TRUSTED};
 use super::{Emitter, layout};
-use crate::bytecode::{Filter, Op, Position, Selector, Source, To};
+use crate::bytecode::{Filter, Op, Position, Selector, Slot, Source, To};
 use crate::jit::types::Types;
-use crate::value::SCALE;
-use crate::{Category, FIELDS, Form, Handle, When};
+use crate::value::{SCALE, tag};
+use crate::{Body, Category, FIELDS, Form, Handle, When};
 
 const HANDLE: i32 = size_of::<Handle>() as i32;
 
@@ -48,6 +48,20 @@ impl Emitter<'_> {
                     Types::PLAIN,
                 );
                 self.finish(to, value, &[object]);
+            }
+            Op::Variable { to, slot, object } => {
+                let address = self.variable(object, slot)?;
+                let value = self.load_result(address, Types::ANY);
+                self.finish(to, value, &[object]);
+            }
+            Op::Word { to: Some(to), word, ref arguments } => {
+                let (Body::Distance { field, .. }, &[from, other]) =
+                    (self.unit.linked.words[word.index()].body, &arguments[..])
+                else {
+                    return None;
+                };
+                let distance = self.distance(field, [from, other])?;
+                self.finish(to, distance, arguments);
             }
             Op::Fits { to, candidate, selector, ref filters } if filters.is_empty() => {
                 let row = self.row(candidate)?;
@@ -111,17 +125,89 @@ impl Emitter<'_> {
         let address = self.address_in(roster, layout::BLOCKS, offset);
         let list = self.builder.ins().uload32(TRUSTED, address, category.index() as i32 * 4);
         self.guard(list);
-        let offset = self.builder.ins().imul_imm_u(list, i64::from(layout::MEMBER_LIST));
+        let offset = self.builder.ins().imul_imm_u(list, i64::from(layout::VECTOR));
         Some(self.address_in(roster, layout::LISTS, offset))
+    }
+
+    /// The address of a variable on an object, or of `NOTHING` if the object lacks it.
+    fn variable(&mut self, object: Source, slot: Slot) -> Option<Address> {
+        let object = self.operand(object, self.seen.left, Types::OBJECT)?.body;
+        let offset = self.builder.ins().imul_imm_u(object, i64::from(layout::VECTOR));
+        let variables = self.address_or_nothing(self.machine, layout::VARIABLES, offset);
+        let offset = self.word(i64::from(slot.0) * i64::from(layout::VALUE));
+        Some(Address(self.address_or_nothing(variables, layout::FLAT, offset), 0))
+    }
+
+    /// Sets a variable on an object. The first time is left to the full operation.
+    pub(super) fn store_variable(
+        &mut self,
+        object: Source,
+        slot: Slot,
+        value: Source,
+    ) -> Option<()> {
+        self.careful = true;
+        let address = self.variable(object, slot)?;
+        let nothing = self.pointer(&crate::jit::helpers::NOTHING);
+        let is_missing = self.builder.ins().icmp(IntCC::Equal, address.0, nothing);
+        self.guard_not(is_missing);
+        self.flush_borrowed();
+        let value = self.take(value);
+        let value = self.own(value);
+        self.overwrite(address, value.bits);
+        self.used(&[object]);
+        Some(())
+    }
+
+    fn distance(&mut self, field: u8, places: [Source; 2]) -> Option<Bits> {
+        let handled = Some(Types::POINT | Types::OBJECT).filter(|_| usize::from(field) < FIELDS)?;
+        let [from, to] = [(places[0], self.seen.left), (places[1], self.seen.right)]
+            .map(|(place, seen)| self.expected(place, seen, handled));
+        let types = [self.narrow(from, handled)?, self.narrow(to, handled)?];
+        // A region is an object too, but has no one location.
+        self.careful |= (types[0] | types[1]).meets(Types::OBJECT);
+        let [from, to] = [0, 1].map(|side| {
+            let place = self.read(places[side], types[side]);
+            let point = self.location_of(place, field);
+            self.coordinates(point).map(|half| self.builder.ins().sextend(I64, half))
+        });
+        let [x, y] = [0, 1].map(|axis| {
+            let difference = self.builder.ins().isub(from[axis], to[axis]);
+            self.builder.ins().iabs(difference)
+        });
+        let distance = self.builder.ins().smax(x, y);
+        Some(self.integer(distance).within(32))
+    }
+
+    /// The point that a point or an object stands for.
+    fn location_of(&mut self, place: Bits, field: u8) -> ir::Value {
+        let of_object = |emitter: &mut Self| {
+            let address = Address(
+                emitter.row_of(place.body),
+                layout::ROW_FIELDS + i32::from(field) * layout::VALUE,
+            );
+            emitter.load_value(address, Types::PLAIN, Types::POINT).body
+        };
+        match place.head {
+            Some(head) => {
+                let is_object = self.test(IntCC::Equal, head, tag::OBJECT.into());
+                self.either(is_object, of_object, |_| place.body)
+            }
+            None if place.types == Types::OBJECT => of_object(self),
+            None => place.body,
+        }
     }
 
     fn row(&mut self, object: Source) -> Option<ir::Value> {
         let object = self.operand(object, self.seen.left, Types::OBJECT)?.body;
+        Some(self.row_of(object))
+    }
+
+    fn row_of(&mut self, object: ir::Value) -> ir::Value {
         let (view, offset) = (
             self.load(self.machine, layout::VIEW),
             self.builder.ins().imul_imm_u(object, i64::from(layout::ROW)),
         );
-        Some(self.guarded_address(view, layout::ROWS, offset))
+        self.guarded_address(view, layout::ROWS, offset)
     }
 
     fn fits(&mut self, row: ir::Value, selector: Selector) -> Bits {

@@ -23,7 +23,7 @@ impl Emitter<'_> {
             self.state.trail.push((self.scope().site(), self.seen));
         }
         match op {
-            Op::Charge { ops } => self.state.pending += i64::from(*ops),
+            Op::Charge { ops } => self.charge(*ops),
             Op::Checkpoint { ops } => self.checkpoint(price(handler, position, *ops)),
             Op::Jump { target } => self.jump(*target),
             Op::Return { value } if handler.options.is_none() => self.leave(*value),
@@ -40,6 +40,11 @@ impl Emitter<'_> {
         }
     }
 
+    fn charge(&mut self, ops: u32) {
+        self.state.pending += i64::from(ops);
+        self.state.spare -= i64::from(ops);
+    }
+
     fn checkpoint(&mut self, ops: u32) {
         let Scope { plan, position, .. } = *self.scope();
         let is_loop = plan.loops.contains_key(&position);
@@ -49,12 +54,16 @@ impl Emitter<'_> {
         if is_loop {
             self.open_loop();
         }
-        self.state.pending += i64::from(ops);
+        self.charge(ops);
+        if self.state.spare >= 0 {
+            return;
+        }
         // An exit made here takes the charge back, so that the old meter need not be kept.
         (self.state.meter, self.state.pending) = (self.meter(), -i64::from(ops));
-        let is_overdrawn = self.test(IntCC::SignedLessThan, self.state.meter, 0);
-        self.guard_not(is_overdrawn);
-        self.state.pending = 0;
+        let spare = self.unit.native.settings.spare_ops;
+        let is_short = self.test(IntCC::SignedLessThan, self.state.meter, spare);
+        self.guard_not(is_short);
+        (self.state.pending, self.state.spare) = (0, spare);
     }
 
     fn operation(&mut self, op: &Op) {
@@ -208,6 +217,7 @@ impl Emitter<'_> {
         let meter = self.meter();
         self.store(meter, self.machine, layout::REMAINING);
         let answer = call(self);
+        self.state.spare = -1;
         (self.state.meter, self.state.pending) = (self.load(self.machine, layout::REMAINING), 0);
         let (failed, exit) =
             (self.test(IntCC::Equal, answer, UNWINDING as i64), self.new_exit(failure));

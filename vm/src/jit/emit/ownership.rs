@@ -78,9 +78,27 @@ impl Emitter<'_> {
 
     /// Overwrites an element. The value is stored first, so that it need not outlive a call.
     pub(super) fn overwrite(&mut self, address: Address, value: Bits) {
-        let old = self.load_value(address, Types::ANY, Types::ANY);
-        self.write(address, value);
-        self.release(old, !value.types.meets(Types::HEAP));
+        let replace = |emitter: &mut Self| {
+            let old = emitter.load_value(address, Types::ANY, Types::ANY);
+            emitter.write(address, value);
+            emitter.release(old, !value.types.meets(Types::HEAP));
+        };
+        let Some(tag) =
+            value.types.head().filter(|_| !value.types.meets(Types::HEAP) && !self.seen.grows)
+        else {
+            return replace(self);
+        };
+        // Most elements keep their type.
+        let head = self.load(address.0, address.1);
+        let is_same = self.test(IntCC::Equal, head, tag.into());
+        let keep = |emitter: &mut Self| {
+            emitter.store(value.body, address.0, address.1 + layout::BODY);
+            head
+        };
+        self.either(is_same, keep, |emitter| {
+            replace(emitter);
+            head
+        });
     }
 
     fn if_on_heap(&mut self, bits: Bits, is_rare: bool, body: impl FnOnce(&mut Self)) {

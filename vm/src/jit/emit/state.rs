@@ -52,6 +52,8 @@ pub(super) struct State {
     /// The ops left are `meter - pending`.
     pub(super) meter: ir::Value,
     pub(super) pending: i64,
+    /// The ops left are known to be at least this, if it is not negative.
+    pub(super) spare: i64,
     /// An exit that guards can still share, because nothing has been stored since it was made.
     pub(super) exit: Option<usize>,
     /// The opcodes that the interpreter would run again from that exit.
@@ -95,6 +97,7 @@ impl State {
             lists: BTreeMap::new(),
             meter,
             pending: 0,
+            spare: -1,
             exit: None,
             trail: Vec::new(),
         }

@@ -17,12 +17,19 @@ impl Emitter<'_> {
         let root = match place.root {
             Root::Register(register) => Source::Register(register),
             Root::Global(global) => Source::Global(global),
+            Root::Object(object, slot) if place.keys.is_empty() && !appends => {
+                return self.store_variable(object, slot, value);
+            }
             Root::Object(..) => return None,
         };
         let location = self.location(root);
         if place.keys.is_empty() && !appends {
             let value = self.take(value);
             self.assign(location, value);
+            return Some(());
+        }
+        if self.is_hoisted_for_stores(location) {
+            self.store_hoisted(root, place.keys[0], value);
             return Some(());
         }
         let arrays = self.narrow(self.expected(root, self.seen.left, Types::LIST), Types::ARRAY)?;
@@ -60,6 +67,23 @@ impl Emitter<'_> {
         }
         self.used(&place.keys);
         Some(())
+    }
+
+    fn store_hoisted(&mut self, list: Source, key: Source, value: Source) {
+        self.careful = false;
+        self.flush_borrowed();
+        let keys = if self.types(key).meets(self.seen.right & Types::NUMBER) {
+            self.seen.right & Types::NUMBER
+        } else {
+            Types::NUMBER
+        };
+        let (list, number) = (self.read(list, Types::LIST).body, self.read(key, keys));
+        let scaled = self.whole(number);
+        let element = self.guarded_element(list, scaled);
+        let value = self.take(value);
+        let value = self.own(value);
+        self.overwrite(element, value.bits);
+        self.used(&[key]);
     }
 
     /// Loads an array inside another, guarded to be of the kind that its key suggests.
@@ -126,7 +150,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn guard_unshared(&mut self, allocation: ir::Value) {
+    pub(super) fn guard_unshared(&mut self, allocation: ir::Value) {
         let count = self.load(allocation, layout::COUNT);
         let is_unshared = self.test(IntCC::Equal, count, 1);
         self.guard(is_unshared);

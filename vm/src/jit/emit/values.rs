@@ -216,7 +216,8 @@ impl Emitter<'_> {
     /// The source's value, guarded to be of the `wanted` types.
     pub(super) fn read(&mut self, source: Source, wanted: Types) -> Bits {
         match self.constant(source) {
-            Some(plain) => self.plain(plain),
+            Some(plain) if wanted.meets(Types::tag(plain.tag())) => self.plain(plain),
+            Some(_) => self.impossible(wanted),
             None => self.read_at(self.location(source), wanted),
         }
     }
@@ -224,10 +225,7 @@ impl Emitter<'_> {
     pub(super) fn read_at(&mut self, location: Location, wanted: Types) -> Bits {
         let slot = self.state.get(location);
         if !slot.types.meets(wanted) {
-            // One variable is wanted as two types, as in `t[t]`, so what follows never runs.
-            let never = self.word(0);
-            self.guard(never);
-            return self.plain(Plain::new(wanted.0.trailing_zeros() as u8, 0));
+            return self.impossible(wanted);
         }
         let bits = match slot.bits {
             _ if slot.types == Types::EMPTY => self.plain(Plain::EMPTY),
@@ -239,6 +237,14 @@ impl Emitter<'_> {
         };
         self.state.set(location, Slot::holding(bits, slot.dirty));
         bits
+    }
+
+    /// Stands in for a value that cannot be of the `wanted` types, as when `t[t]` wants one variable
+    /// as two. What follows never runs.
+    fn impossible(&mut self, wanted: Types) -> Bits {
+        let never = self.word(0);
+        self.guard(never);
+        self.plain(Plain::new(wanted.0.trailing_zeros() as u8, 0))
     }
 
     pub(super) fn plain(&mut self, plain: Plain) -> Bits {

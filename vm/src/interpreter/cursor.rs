@@ -1,0 +1,359 @@
+//! The interpreter's place in the code, and the steps that its instructions are made of.
+//!
+//! Every offset and edge in an instruction comes from verified bytecode, so it stays within the
+//! frame, the globals and constants, or the handler. That is the argument for all of this file.
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
+
+use std::cmp::Ordering;
+use std::hint::cold_path;
+
+use super::instruction::{Edge, Instruction, Item, Offset, Opcode};
+use super::quick;
+use super::slots::*;
+use crate::bytecode::{Binary, Walk};
+use crate::machine::Machine;
+use crate::machine::frame::Frame;
+use crate::value::{SCALE, tag};
+use crate::{Plain, Value};
+
+/// What the loop keeps in the processor's registers.
+pub(super) struct Cursor {
+    pub(super) at: *const Instruction,
+    pub(super) base: *mut Value,
+    /// The end of the globals and constants.
+    pub(super) statics: *mut Value,
+    /// The part of the budget that may be spent before the next plain step.
+    pub(super) fuel: i64,
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub(super) unsafe fn slot(&self, offset: Offset) -> *mut Value {
+        slot(self.base, self.statics, offset)
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn register(&self, offset: Offset) -> *mut Value {
+        self.base.byte_offset(offset.0 as isize)
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn read<'a>(&self, offset: Offset) -> &'a Value {
+        &*self.slot(offset)
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn advance(&mut self) {
+        self.at = self.at.add(1);
+    }
+
+    #[inline(always)]
+    pub(super) fn afford(&self, ops: u32) -> Option<()> {
+        (self.fuel >= i64::from(ops)).then_some(())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn follow(&mut self, edge: Edge) {
+        self.fuel -= i64::from(edge.ops);
+        self.at = self.at.byte_offset(edge.distance as isize);
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn branch(&mut self, holds: bool, instruction: &Instruction) {
+        if holds {
+            // A conditional move here would hide the outcome from the branch predictor.
+            std::hint::black_box(());
+            self.follow(instruction.yes);
+        } else {
+            self.follow(instruction.no);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn local<'a>(&self, offset: Offset) -> &'a Value {
+        &*self.register(offset)
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn with_registers(
+        &mut self,
+        instruction: &Instruction,
+        operator: Binary,
+    ) -> Option<()> {
+        self.arithmetic(
+            instruction,
+            operator,
+            self.local(instruction.left),
+            self.local(instruction.right),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn arithmetic(
+        &mut self,
+        instruction: &Instruction,
+        operator: Binary,
+        left: &Value,
+        right: &Value,
+    ) -> Option<()> {
+        if left.tag() | right.tag() <= tag::INTEGER {
+            self.result(
+                instruction,
+                quick::on_integers(operator, left.body() as i64, right.body() as i64)?,
+            );
+        } else if left.tag() == tag::FLOAT && right.tag() == tag::FLOAT && operator != Binary::Mod {
+            self.result(
+                instruction,
+                quick::on_floats(
+                    operator,
+                    f64::from_bits(left.body()),
+                    f64::from_bits(right.body()),
+                ),
+            );
+        } else {
+            cold_path();
+            self.result(instruction, mixed_arithmetic(instruction, left, right)?);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn with_integer(
+        &mut self,
+        instruction: &Instruction,
+        operator: Binary,
+    ) -> Option<()> {
+        let (left, integer) = (self.local(instruction.left), i64::from(instruction.number as i32));
+        if left.tag() <= tag::INTEGER {
+            self.result(
+                instruction,
+                quick::on_integers(operator, left.body() as i64, integer << SCALE)?,
+            );
+        } else {
+            cold_path();
+            self.result(
+                instruction,
+                mixed_arithmetic(instruction, left, self.read(instruction.right))?,
+            );
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn order<const OR_EQUAL: bool>(
+        &mut self,
+        instruction: &Instruction,
+        left: &Value,
+        right: &Value,
+    ) -> Option<()> {
+        if left.tag() | right.tag() <= tag::INTEGER {
+            let (left, right) = (left.body() as i64, right.body() as i64);
+            self.branch(if OR_EQUAL { left <= right } else { left < right }, instruction);
+        } else {
+            cold_path();
+            self.branch(quick::less::<OR_EQUAL>(left, right)?, instruction);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn test_integer(
+        &mut self,
+        instruction: &Instruction,
+        register: Offset,
+        wanted: Ordering,
+    ) -> Option<()> {
+        let value = self.local(register);
+        if value.tag() == tag::INTEGER {
+            let (own, integer) =
+                (value.body() as i64, i64::from(instruction.number as i32) << SCALE);
+            self.branch(own.cmp(&integer) == wanted, instruction);
+        } else {
+            cold_path();
+            let holds = mixed_comparison(
+                instruction,
+                self.read(instruction.left),
+                self.read(instruction.right),
+            )?;
+            self.branch(holds, instruction);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn index(
+        &mut self,
+        instruction: &Instruction,
+        array: &Value,
+        key: &Value,
+    ) -> Option<()> {
+        match quick::in_list(array, key) {
+            Some(element) if !element.is_heap() && !instruction.consumes[0] => {
+                self.result(instruction, element.as_plain()?)
+            }
+            Some(element) => self.finish(instruction, element.clone()),
+            None => {
+                cold_path();
+                self.finish(instruction, look_up(array, key)?.cloned().unwrap_or_default());
+            }
+        }
+        Some(())
+    }
+
+    /// Ends an instruction whose operands own nothing.
+    #[inline(always)]
+    pub(super) unsafe fn result(&mut self, instruction: &Instruction, value: impl Into<Value>) {
+        assign(self.register(instruction.to), value.into());
+        self.advance();
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn finish(&mut self, instruction: &Instruction, value: Value) {
+        let value = std::mem::ManuallyDrop::new(value);
+        self.consume(instruction);
+        self.result(instruction, std::mem::ManuallyDrop::into_inner(value));
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn consume(&mut self, instruction: &Instruction) {
+        if instruction.consumes[0] {
+            release(self.register(instruction.left));
+        }
+        if instruction.consumes[1] {
+            release(self.register(instruction.right));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn transfer(&mut self, instruction: &Instruction, value: Value) {
+        assign(self.slot(instruction.to), value);
+        self.advance();
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn store(&mut self, instruction: &Instruction, element: *mut Value) {
+        assign(element, fetch(self.slot(instruction.left), instruction.consumes[0]));
+        self.advance();
+    }
+
+    /// Follows keys that are there through arrays that are not shared.
+    #[inline(always)]
+    pub(super) unsafe fn descend(
+        &self,
+        instruction: &Instruction,
+        path: &[Item],
+    ) -> Option<*mut Value> {
+        let mut array = self.slot(instruction.to);
+        for item in path {
+            let key = self.read(item.offset).as_plain()?;
+            array = match Value::from(key)
+                .as_scaled()
+                .and_then(|scaled| (*array).ready_in_list(scaled))
+            {
+                Some(element) => element,
+                None => existing_mut(array, key)?,
+            };
+        }
+        Some(array)
+    }
+
+    /// Takes a counted loop's step, and says whether there is another pass.
+    #[inline(always)]
+    pub(super) unsafe fn count(&mut self, instruction: &Instruction, upward: bool) -> Option<bool> {
+        let counter = self.register(instruction.left);
+        let (now, limit) = ((*counter).as_scaled()?, self.read(instruction.right).as_scaled()?);
+        if if upward { now > limit } else { now < limit } {
+            return Some(false);
+        }
+        let next = now.checked_add((instruction.number as i32).into())?;
+        // With no variable this is the counter, so it is written first.
+        assign(self.register(instruction.to), Plain::scaled(now).into());
+        counter.write(Plain::scaled(next).into());
+        Some(true)
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn each(&mut self, instruction: &Instruction) -> Option<()> {
+        let (array, cursor) =
+            (self.read(instruction.left).as_array()?, self.register(instruction.right));
+        let reached = (quick::integers(&*cursor, &Value::EMPTY)?.0 >> SCALE) as usize;
+        let position = reached.max(array.extent().start);
+        if position >= array.extent().end {
+            self.follow(instruction.yes);
+            return Some(());
+        }
+        array.is_used(position).then_some(())?;
+        let value = if instruction.number == Walk::Keys as u32 {
+            array.key_at(position)
+        } else {
+            array.value_at(position).clone()
+        };
+        cursor.write(Plain::scaled((position as i64 + 1) << SCALE).into());
+        assign(self.register(instruction.to), value);
+        self.follow(instruction.no);
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn call(
+        &mut self,
+        instruction: &Instruction,
+        machine: &mut Machine,
+    ) -> Option<()> {
+        let routine = machine.tier().routines.get_unchecked(instruction.number as usize);
+        let caller = machine.frames.as_mut_ptr().add(machine.top);
+        let (level, base) = ((*caller).level.deeper(routine.step)?, (*caller).end());
+        for (position, item) in instruction.items.iter().enumerate() {
+            base.add(position).write(fetch(self.slot(item.offset), item.taken));
+        }
+        for register in &routine.cleared {
+            base.add(register.index()).write(Value::EMPTY);
+        }
+        (*caller).at = self.at;
+        (self.at, self.base) = (routine.code.as_ptr(), base);
+        caller.add(1).write(Frame { routine, base, at: self.at, level });
+        machine.top += 1;
+        let entry = &*self.at;
+        if entry.opcode() == Opcode::Checkpoint && self.fuel >= i64::from(entry.number) {
+            self.fuel -= i64::from(entry.number);
+            self.advance();
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn leave(
+        &mut self,
+        instruction: &Instruction,
+        machine: &mut Machine,
+    ) -> Option<()> {
+        let frame = machine.frames.as_ptr().add(machine.top);
+        let caller = &*frame.sub(1);
+        if machine.top == machine.floor || (*caller.at).quick != Opcode::Call {
+            return None;
+        }
+        let value = std::mem::ManuallyDrop::new(fetch(
+            self.slot(instruction.left),
+            instruction.consumes[0],
+        ));
+        for register in &(*frame).routine().owned {
+            release(self.base.add(register.index()));
+        }
+        let (callee, call) = (self.base, &*caller.at);
+        (self.at, self.base) = (caller.at, caller.base);
+        machine.top -= 1;
+        if call.lends {
+            for (position, item) in call.items.iter().enumerate().filter(|(_, item)| item.lent) {
+                assign(self.slot(item.offset), callee.add(position).replace(Value::EMPTY));
+            }
+        }
+        // A call consumes its own result when it has nowhere to put it.
+        if call.consumes[0] {
+            drop(std::mem::ManuallyDrop::into_inner(value));
+            self.advance();
+        } else {
+            self.result(call, std::mem::ManuallyDrop::into_inner(value));
+        }
+        Some(())
+    }
+}

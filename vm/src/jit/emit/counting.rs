@@ -1,0 +1,119 @@
+//! Counted loops.
+
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self, InstBuilder};
+
+use super::state::{Bits, Location, Slot};
+use super::{Emitter, Scope};
+use crate::Value;
+use crate::bytecode::{Binary, Comparison, Op, Part, Register, Source, Target, To};
+use crate::jit::exits::Site;
+use crate::jit::feedback::SMALL_COUNTER;
+use crate::jit::types::Types;
+
+/// The counter of a loop that is known to stay small.
+#[derive(Clone, Copy)]
+pub(super) struct Counter {
+    pub(super) location: Location,
+    /// Its least and greatest value on any pass.
+    pub(super) range: [ir::Value; 2],
+}
+
+impl Emitter<'_> {
+    pub(super) fn next(
+        &mut self,
+        counter: Register,
+        limit: Source,
+        step: Source,
+        variable: Option<To>,
+        exit: Target,
+    ) -> Option<()> {
+        let is_downward = self
+            .constant(step)
+            .and_then(|step| Value::from(step).as_number())
+            .map(|step| step < 0.0);
+        let sources = [Source::Register(counter), limit, step];
+        let types = [
+            self.numeric(sources[0], self.seen.left)?,
+            self.numeric(limit, self.seen.right)?,
+            self.numeric(step, Types::NONE)?,
+        ];
+        let [now, limit, step] =
+            [0, 1, 2].map(|position| self.read(sources[position], types[position]));
+        let mut at_most = |left, right| self.order(Comparison::LessOrEqual, left, right);
+        let goes_on = match is_downward {
+            Some(false) => at_most(now, limit),
+            Some(true) => at_most(limit, now),
+            None => {
+                let (upward, downward) = (at_most(now, limit), at_most(limit, now));
+                let zero = self.plain(0.into());
+                let is_downward = self.order(Comparison::Less, step, zero);
+                self.builder.ins().select(is_downward, downward, upward)
+            }
+        };
+        self.branch(goes_on, false, exit);
+        let (now, next) = if (now.types | step.types).is_within(Types::WHOLE) {
+            let now = Bits::new(Types::INTEGER, now.body).within(now.magnitude);
+            (now, self.binary_integer(Binary::Add, now, step))
+        } else {
+            (
+                Bits::new(Types::FLOAT, self.float(now)),
+                Bits::new(Types::FLOAT, self.binary_float(Binary::Add, now, step)),
+            )
+        };
+        self.finish(To(counter), next, &[]);
+        variable.into_iter().for_each(|variable| self.finish(variable, now, &[]));
+        Some(())
+    }
+
+    /// If the loop at the present opcode counts between small integers, guards that once, ahead of
+    /// it, and gives its counter. Little that is worked out from that can then overflow.
+    pub(super) fn bound_counter(&mut self) -> Option<Counter> {
+        let Scope { handler, watch, plan, position, .. } = *self.scope();
+        let Op::Next { counter, limit, step, exit, .. } = handler.code[position + 1] else {
+            return None;
+        };
+        let (seen, own) = (watch.feedback[position + 1].get(), &plan.loops[&position]);
+        let step = Value::from(self.constant(step)?).as_scaled()?;
+        let mut is_steered = exit.index() <= own.end;
+        for op in &handler.code[position + 2..=own.end] {
+            op.parts(|part| is_steered |= matches!(part, Part::Writes(at) | Part::Changes(at) | Part::Consumes(at) if at == counter));
+        }
+        let is_fixed = self.constant(limit).is_some()
+            || limit.register().is_some_and(|limit| !own.written.contains(&limit));
+        let bounds = [Source::Register(counter), limit];
+        if self.blind
+            || seen.irregular
+            || is_steered
+            || !is_fixed
+            || i32::try_from(step).is_err()
+            || bounds.iter().any(|&bound| self.types(bound) != Types::INTEGER)
+        {
+            return None;
+        }
+        // So that a failure here is seen by the opcode that explains it.
+        self.shared_exit();
+        self.state.trail.push((Site { position: position + 1, ..self.scope().site() }, seen));
+        let [first, last] = bounds.map(|bound| {
+            let bound = self.read(bound, Types::INTEGER);
+            if bound.magnitude > SMALL_COUNTER {
+                let narrow = self.builder.ins().ireduce(I32, bound.body);
+                let widened = self.builder.ins().sextend(I64, narrow);
+                self.guard_equal(widened, bound.body);
+            }
+            bound.body
+        });
+        Some(Counter {
+            location: self.location(bounds[0]),
+            range: if step < 0 { [last, first] } else { [first, last] },
+        })
+    }
+
+    /// The counter can pass its limit by one step, and so be twice as large.
+    pub(super) fn assume_small(&mut self, counter: Location) -> Option<ir::Value> {
+        let slot = self.state.get(counter);
+        let bits = slot.bits.filter(|bits| bits.types == Types::INTEGER)?;
+        self.state.set(counter, Slot::holding(bits.within(SMALL_COUNTER + 1), slot.dirty));
+        Some(bits.body)
+    }
+}

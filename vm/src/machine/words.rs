@@ -1,0 +1,83 @@
+//! Calling a built-in word.
+#![allow(unsafe_code)]
+
+use super::Machine;
+use super::frame::Operands;
+use crate::bytecode::{Handler, Op, Source, WordId};
+use crate::interpreter::quick;
+use crate::{Body, Fault, FaultKind, Outcome, Plain, Value};
+
+/// Arguments that are passed without allocating.
+const FEW: usize = 4;
+
+impl Machine {
+    /// As [`Self::perform`], with a short way to words, which are most of what gets here.
+    #[inline]
+    pub(crate) fn perform_likely_word(
+        &mut self,
+        handler: &Handler,
+        base: *mut Value,
+        op: &Op,
+    ) -> Outcome<bool> {
+        let Op::Word { to, word, arguments } = op else { return self.perform(handler, base, op) };
+        let operands = self.operands(base);
+        self.load_options(handler, operands);
+        let value = self.word(operands, *word, arguments)?;
+        if let Some(to) = to {
+            operands.replace(to.0, value);
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    pub(super) fn word(
+        &mut self,
+        operands: Operands,
+        word: WordId,
+        sources: &[Source],
+    ) -> Outcome<Value> {
+        let body = self.linked().words[word.index()].body;
+        let result = if sources.len() <= FEW {
+            let mut bits = [Plain::EMPTY; FEW];
+            for (bits, &source) in bits.iter_mut().zip(sources) {
+                let value = operands.read(source);
+                *bits = Plain { head: value.head(), body: value.body() };
+            }
+            // SAFETY: a value is laid out as its bits. These are only lent, and no word can reach
+            // the registers and globals that own them.
+            self.run_word(body, unsafe {
+                std::slice::from_raw_parts(bits.as_ptr().cast(), sources.len())
+            })
+        } else {
+            self.run_word(
+                body,
+                &sources.iter().map(|&source| operands.read(source).clone()).collect::<Vec<_>>(),
+            )
+        };
+        operands.used(sources.iter().copied());
+        result
+    }
+
+    #[inline]
+    fn run_word(&mut self, body: Body, arguments: &[Value]) -> Outcome<Value> {
+        if let (Body::Distance { field, .. }, [from, to]) = (body, arguments)
+            && let Some(distance) = quick::distance(self.context().view, field, from, to)
+        {
+            return Ok(distance.into());
+        }
+        match (body, arguments) {
+            (Body::Unary(operator), [operand]) => self.context().unary(operator, operand),
+            (Body::Binary(operator, _), [left, right]) => {
+                self.context().binary(operator, left, right)
+            }
+            (Body::Pure(body) | Body::Binary(_, body), _) => body(&mut self.context(), arguments),
+            (Body::Host(number) | Body::Distance { otherwise: number, .. }, _) => {
+                self.ask(|host, account| host.call(account, number, arguments))
+            }
+            _ => Err(Fault::new(
+                FaultKind::WrongType,
+                "this word cannot be called with these arguments",
+            )),
+        }
+    }
+}
