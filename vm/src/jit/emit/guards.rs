@@ -216,7 +216,8 @@ const LARGEST_FRAME: i64 = 64 << 10;
 impl Scope<'_> {
     /// Whether the interpreter may read the register after such an exit.
     fn needs(&self, register: Register, reason: Reason) -> bool {
-        if matches!(reason, Reason::Fault | Reason::Unwinding) && self.handler.catches.is_empty() {
+        // A frame that is only unwinding may yet go on, if its callee catches the error.
+        if reason == Reason::Fault && self.handler.catches.is_empty() {
             return self.handler.parameters.get(register.index()) == Some(&true);
         }
         self.plan.liveness.is_live(self.position, register)
