@@ -44,6 +44,14 @@ fn one_mistake_gives_one_error_and_its_fix_removes_it() {
 }
 
 #[test]
+fn the_fix_for_a_stolen_else_gives_it_back() {
+    let text = script("if a then /   if b then put 1 -- why / else /   put 2 / end if");
+    let mended =
+        script("if a then /   if b then /     put 1 -- why /   end if / else /   put 2 / end if");
+    assert_eq!(errors(&text)[0].fixes[0].apply(&text), mended);
+}
+
+#[test]
 fn parsing_goes_on_after_each_mistake() {
     let all: String = cases(include_str!("mistakes.txt"))
         .filter(|case| !case.starts_with('!'))

@@ -1,5 +1,6 @@
 //! Runs of statements, and matching each `end`, `else` or `case` with the block that it is for.
 
+use super::conditionals::StolenElse;
 use super::{Parsed, Parser};
 use crate::diagnostics::{Diagnostic, Span, codes};
 use crate::syntax::grammar::Traits;
@@ -15,8 +16,7 @@ pub(super) struct Blocks<'a> {
     pub pardoned: Vec<&'a str>,
     /// The `if` just parsed, if it needed no `end if`.
     pub short_if: Option<usize>,
-    /// A one-line `if`, and the `else` that it took from an outer one.
-    pub stolen_else: Option<(Span, Span)>,
+    pub stolen_else: Option<StolenElse>,
     /// The handler nests too deeply, and the rest of it has been skipped.
     pub abandoned: bool,
 }

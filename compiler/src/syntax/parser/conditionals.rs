@@ -2,10 +2,20 @@
 
 use super::blocks::Closer;
 use super::{Parsed, Parser};
-use crate::diagnostics::{Diagnostic, codes};
+use crate::diagnostics::{Diagnostic, Edit, Span, codes};
 use crate::syntax::Role;
 use crate::syntax::grammar::Traits;
 use crate::syntax::tree::*;
+
+/// An `else` that a one-line `if` took from the outer one that it lines up with.
+pub(super) struct StolenElse {
+    /// The positions of the two `if`s and of the `else`.
+    taker: usize,
+    pub owner: usize,
+    word: usize,
+    /// The statement after the taker's `then`.
+    arm: Span,
+}
 
 impl Parser<'_> {
     pub(super) fn if_statement(&mut self) -> Parsed<StatementKind> {
@@ -15,8 +25,10 @@ impl Parser<'_> {
         self.take(Role::Keyword);
         loop {
             let condition = self.condition();
-            node.arms.push(Arm { condition, body: self.arm() });
-            if !self.reach_else() {
+            let body = self.arm();
+            let has_else = self.reach_else(&body);
+            node.arms.push(Arm { condition, body });
+            if !has_else {
                 break;
             }
             if !self.take_else_if() {
@@ -102,7 +114,7 @@ impl Parser<'_> {
     }
 
     /// Moves to the `else` of the arm just parsed, if it has one.
-    fn reach_else(&mut self) -> bool {
+    fn reach_else(&mut self, arm: &Block) -> bool {
         if self.innermost().is_long {
             return self.closer() == Some(Closer::Part("else"));
         }
@@ -112,13 +124,15 @@ impl Parser<'_> {
         }
         if next > self.position {
             self.skip_to(next);
-            self.check_else_indentation();
+            if let Some(statement) = arm.first() {
+                self.check_else_indentation(statement.span);
+            }
         }
         true
     }
 
     /// An `else` that starts a line goes to the one-line `if` above it, wherever it stands.
-    fn check_else_indentation(&mut self) {
+    fn check_else_indentation(&mut self, arm: Span) {
         let Some((inner, outer)) = self.blocks.open.split_last() else { return };
         let indent = self.indent(self.position);
         if indent >= self.indent(inner.start) {
@@ -130,8 +144,10 @@ impl Parser<'_> {
         else {
             return;
         };
-        let (taker, meant) = (self.lexemes.span(inner.start), self.lexemes.span(meant.start));
-        self.blocks.stolen_else = Some((taker, self.span()));
+        let stolen =
+            StolenElse { taker: inner.start, owner: meant.start, word: self.position, arm };
+        let (taker, meant) = (self.lexemes.span(stolen.taker), self.lexemes.span(stolen.owner));
+        self.blocks.stolen_else = Some(stolen);
         let message = "this `else` does not belong to the `if` that it lines up with";
         self.report(
             Diagnostic::new(codes::MISLEADING_ELSE, self.span(), message)
@@ -139,6 +155,26 @@ impl Parser<'_> {
                 .with_label(meant, "not to this one")
                 .with_note("to keep the inner `if` from taking it, give that one its own `end if`"),
         );
+    }
+
+    /// Explains a missing `end if` by the `else` that went astray, and offers to give it back.
+    pub(super) fn with_stolen_else(&self, error: Diagnostic, stolen: &StolenElse) -> Diagnostic {
+        let line_break = self.lexemes.line_break;
+        let indent = " ".repeat(self.line_indent(stolen.taker));
+        let before_arm =
+            self.lexemes.text[..stolen.arm.start as usize].trim_end_matches([' ', '\t']);
+        let gap = Span { start: before_arm.len() as u32, ..stolen.arm.before() };
+        let edits = vec![
+            Edit { span: gap, text: format!("{line_break}{indent}  ") },
+            Edit {
+                span: self.lexemes.span(stolen.word - 1).before(),
+                text: format!("{line_break}{indent}end if"),
+            },
+        ];
+        error
+            .with_label(self.lexemes.span(stolen.taker), "this one-line `if` took the `else`")
+            .with_label(self.lexemes.span(stolen.word), "and so the `end if` after it")
+            .with_edits("give the inner `if` its own `end if`", edits)
     }
 
     /// Takes `else`, and says whether it also took an `if`.

@@ -81,7 +81,7 @@ impl Parser<'_> {
         }
         let (opening, ending) = (self.opening(open), self.ending(open));
         let message = format!("`{}` has no `{ending}`", self.source(opening));
-        let mut error = match self.closer() {
+        let error = match self.closer() {
             Some(Closer::End(_) | Closer::Part(_)) => {
                 Diagnostic::new(codes::MISSING_END, self.end_span(), message)
                     .with_pointer(format!("expected `{ending}` before this"))
@@ -90,16 +90,14 @@ impl Parser<'_> {
             _ => Diagnostic::new(codes::MISSING_END, opening, message)
                 .with_pointer("this is never closed"),
         };
-        if let Some((thief, stolen)) = self.blocks.stolen_else.take().filter(|_| open.word == "if")
-        {
-            error = error
-                .with_label(thief, "this one-line `if` took the `else`")
-                .with_label(stolen, "and so the `end if` after it");
-        }
         let (span, line) = self.new_line(open, &ending);
+        let error = match self.blocks.stolen_else.take_if(|stolen| stolen.owner == open.start) {
+            Some(stolen) => self.with_stolen_else(error, &stolen),
+            None => error.with_fix(format!("add `{ending}`"), span, line),
+        };
         // The block around this one may lack its `end` too, which is another mistake.
         let muted = std::mem::take(&mut self.muted);
-        self.report(error.with_fix(format!("add `{ending}`"), span, line));
+        self.report(error);
         self.muted = muted;
     }
 
