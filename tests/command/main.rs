@@ -7,6 +7,7 @@ mod desk;
 mod embedding;
 mod first_hour;
 mod formatting;
+mod manual;
 mod playing;
 mod repository;
 mod running;

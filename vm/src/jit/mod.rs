@@ -73,7 +73,7 @@ impl Native {
             Engine::Auto => Settings {
                 watched_runs: 48,
                 sample: 9973,
-                hot_in_all: 25_000,
+                hot_in_all: 16_000,
                 hot_in_burst: 3000,
                 patience: 4000,
                 exits: 100,

@@ -32,6 +32,7 @@ impl Level {
 
     /// The number of frames, which is also this frame's place, as place 0 is the ground.
     #[inline]
+    #[cfg(feature = "jit")]
     pub(crate) fn frames(self) -> usize {
         usize::from((self.0 - Self::GROUND.0) as u16)
     }

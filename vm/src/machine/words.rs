@@ -12,7 +12,7 @@ const FEW: usize = 4;
 
 impl Machine {
     /// As [`Self::perform`], with a short way to words, which are most of what gets here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn perform_likely_word(
         &mut self,
         handler: &Handler,
@@ -29,7 +29,7 @@ impl Machine {
         Ok(false)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn word(
         &mut self,
         operands: Operands,
@@ -58,7 +58,7 @@ impl Machine {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_word(&mut self, body: Body, arguments: &[Value]) -> Outcome<Value> {
         if let (Body::Distance { field, .. }, [from, to]) = (body, arguments)
             && let Some(distance) = quick::distance(self.context().view, field, from, to)

@@ -1,0 +1,67 @@
+//! The commands that the README and the docs show, run in order with short games.
+
+use std::fs;
+use std::path::Path;
+
+use crate::desk::Desk;
+
+/// The arguments of each command line on a page. A cluster has a check of its own.
+fn commands(page: &str) -> Vec<String> {
+    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
+    let lines = text.lines().map(|line| line.split("  #").next().unwrap().trim());
+    let arguments = lines.filter_map(|line| {
+        line.strip_prefix("muster ").or(line.strip_prefix("cargo run --release -- "))
+    });
+    let commands: Vec<String> =
+        arguments.filter(|line| !line.contains("--cluster")).map(shortened).collect();
+    assert!(!commands.is_empty(), "{page} shows no command");
+    commands
+}
+
+fn shortened(arguments: &str) -> String {
+    let mut words: Vec<&str> = arguments.split(' ').collect();
+    if let Some(option) = words.iter().position(|&word| word == "--pairs") {
+        words.drain(option..option + 2);
+    }
+    match words[0] {
+        "tournament" if words.contains(&"--store") => {
+            words.extend(["--pairs", "25", "--days", "2"])
+        }
+        "tournament" | "compare" => words.extend(["--pairs", "2", "--days", "2"]),
+        "play" => words.extend(["--days", "20"]),
+        _ => {}
+    }
+    words.join(" ")
+}
+
+fn follow(page: &str, desk: &Desk) {
+    for command in commands(page) {
+        desk.run(&command).ends(0);
+        for page in command.split(' ').filter(|word| word.ends_with(".html")) {
+            assert!(desk.text(page).contains("</html>"), "{command}");
+        }
+    }
+}
+
+#[test]
+fn the_readme_can_be_followed() {
+    follow("README.md", &Desk::new());
+}
+
+#[test]
+fn the_tournaments_page_can_be_followed() {
+    let desk = Desk::new();
+    desk.run("new scout").ends(0);
+    for copy in ["old/scout.muster", "entries/scout.muster", "entries/rival.muster"] {
+        desk.write(copy, desk.text("scout.muster"));
+    }
+    follow("docs/tournaments.md", &desk);
+}
+
+#[test]
+fn the_bots_page_can_be_followed() {
+    let desk = Desk::new();
+    desk.write("examples/patrol.muster", include_str!("../../examples/patrol.muster"));
+    desk.write("examples/worlds/patrol.toml", include_str!("../../examples/worlds/patrol.toml"));
+    follow("docs/bots.md", &desk);
+}
