@@ -6,6 +6,7 @@ mod limits;
 mod listings;
 mod mistakes;
 mod sizes;
+mod splices;
 mod uses;
 
 use muster_compiler::diagnostics::{Diagnostic, FileId};
