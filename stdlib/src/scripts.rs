@@ -10,6 +10,7 @@ const SCRIPTS: &[(&str, &str)] = stock![
     "admiral",
     "admiral/air",
     "admiral/armies",
+    "admiral/docks",
     "admiral/ferries",
     "admiral/landings",
     "admiral/navy",
