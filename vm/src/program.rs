@@ -137,7 +137,9 @@ impl Shapes<'_> {
             spellings.iter().map(|spelling| Plain::text(spelling)).collect::<Option<_>>()?;
         let folded: Vec<Plain> = keys
             .iter()
-            .map(|&key| Some(Key::simple(&key.into())?.folded))
+            .map(|&key| {
+                Some(Key::simple(&key.into())?.folded).filter(|key| key.as_text().is_some())
+            })
             .collect::<Option<_>>()?;
         if folded.iter().enumerate().any(|(position, key)| folded[..position].contains(key)) {
             return None;

@@ -53,12 +53,9 @@ impl Machine {
     ) -> i64 {
         let handler = self.frames[self.top].routine().handler();
         self.return_fuel(fuel);
-        let before = self.account.remaining;
         self.fault = self
             .perform_likely_word(handler, base, &handler.code[instruction.position as usize])
             .err();
-        // Work charged by size would be no faster in native code, so it does not make code hot.
-        self.until_sample += before - self.account.remaining;
         self.take_fuel()
     }
 }
@@ -184,7 +181,7 @@ impl Cursor {
                 self.local(instruction.left),
                 self.local(instruction.right),
             )?,
-            Opcode::Field => match quick::in_record(left!(), right!()) {
+            Opcode::Field => match quick::field(left!(), right!()) {
                 Some(element) => self.finish(instruction, element.clone()),
                 None => self
                     .finish(instruction, look_up(left!(), right!())?.cloned().unwrap_or_default()),

@@ -3,6 +3,7 @@
 
 use crate::bytecode::{Binary, Comparison, Unary};
 use crate::value::key::{self, Key};
+use crate::value::table::SMALL;
 use crate::value::{SCALE, tag};
 use crate::{Handle, Plain, Point, Value, View};
 
@@ -12,14 +13,21 @@ pub(crate) fn integers(left: &Value, right: &Value) -> Option<(i64, i64)> {
     (left.tag() | right.tag() <= tag::INTEGER).then_some((left.body() as i64, right.body() as i64))
 }
 
-/// A number or `empty`.
+/// A number, short text that reads as one, or `empty`.
 #[inline(always)]
 pub(crate) fn float(value: &Value) -> Option<f64> {
     match value.tag() {
         tag::FLOAT => Some(f64::from_bits(value.body())),
         tag::EMPTY | tag::INTEGER => Some((value.body() as i64 >> SCALE) as f64),
+        tag::SHORT => numeral(value),
         _ => None,
     }
+}
+
+/// Short text is read for nothing, and items of comma lists are often numbers.
+#[inline(never)]
+fn numeral(short: &Value) -> Option<f64> {
+    crate::text::read_number(short.as_text()?)
 }
 
 /// `+`, `-`, `*` or `mod` of scaled integers.
@@ -52,7 +60,8 @@ pub(crate) fn arithmetic(operator: Binary, left: &Value, right: &Value) -> Optio
         return on_integers(operator, whole(left)?, whole(right)?);
     }
     if let Some((left, right)) = float(left).zip(float(right)) {
-        return Some(on_floats(operator, left, right));
+        // The sum of two items, say, is best kept as an integer.
+        return Some(f64::from_bits(on_floats(operator, left, right).body).into());
     }
     let combine = match operator {
         Binary::Add => i32::checked_add,
@@ -84,6 +93,19 @@ fn whole(value: &Value) -> Option<i64> {
     }
 }
 
+#[cfg(feature = "jit")]
+#[inline(always)]
+pub(crate) fn any_binary(operator: Binary, left: &Value, right: &Value) -> Option<Plain> {
+    match operator {
+        Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Mod => {
+            arithmetic(operator, left, right)
+        }
+        Binary::Divide => quotient(left, right),
+        _ => binary(operator, left, right),
+    }
+}
+
+/// The operators that have no instruction of their own.
 #[inline(always)]
 pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Option<Plain> {
     match operator {
@@ -101,7 +123,7 @@ pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Option<Pl
             let (first, second) = (float(left)?, float(right)?);
             let takes_first = first.partial_cmp(&second)?.is_lt() == (operator == Binary::Min);
             let chosen = if takes_first { left } else { right };
-            if chosen.is_empty() { Some(0.into()) } else { chosen.as_plain() }
+            Some(float(chosen)?.into())
         }
         Binary::Power => float(left)
             .filter(|_| right.as_scaled() == Some(2 << SCALE))
@@ -241,17 +263,22 @@ pub(crate) fn element<'a>(array: &'a Value, key: &Value) -> Option<Option<&'a Va
     Some(array.find(&Key::simple(key)?).map(|position| array.value_at(position)))
 }
 
-/// The element of a record whose key is spelt just so.
+/// The element of a record or a small table whose key is spelt just so.
 #[inline(always)]
-pub(crate) fn in_record<'a>(array: &'a Value, key: &Value) -> Option<&'a Value> {
+pub(crate) fn field<'a>(array: &'a Value, key: &Value) -> Option<&'a Value> {
+    let is_key = |head, body| head == key.head() && body == key.body();
+    if let Some(table) = array.table() {
+        return Some(
+            &table
+                .entries
+                .iter()
+                .take(SMALL)
+                .find(|entry| is_key(entry.key.head(), entry.key.body()))?
+                .value,
+        );
+    }
     let items = array.items()?;
-    items.values.get(
-        items
-            .shape()?
-            .keys
-            .iter()
-            .position(|own| own.head == key.head() && own.body == key.body())?,
-    )
+    items.values.get(items.shape()?.keys.iter().position(|own| is_key(own.head, own.body))?)
 }
 
 /// A member list, by its category's index and its roster in the lowest bit.

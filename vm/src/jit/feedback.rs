@@ -9,6 +9,7 @@ use crate::bytecode::{Filter, Op, Place, Position, Root, Source};
 use crate::machine::frame::Operands;
 use crate::value::heap::Shape;
 use crate::value::key::Key;
+use crate::value::table::{Entry, SMALL};
 
 /// The magnitude of a counter that, scaled, fits in 32 bits. A larger one is irregular.
 pub(super) const SMALL_COUNTER: u32 = 31 - crate::value::SCALE;
@@ -31,6 +32,8 @@ pub(super) struct Feedback {
     runs: AtomicU8,
     /// One more than the number of the only shape of record that it has met.
     shape: AtomicU32,
+    /// One more than the place at which it first found its key in a small table.
+    entry: AtomicU8,
 }
 
 /// A copy of a [`Feedback`] at one moment.
@@ -50,6 +53,7 @@ pub(super) struct Observed {
     /// Its guards kept failing, and nothing here explained why.
     pub(super) stubborn: bool,
     pub(super) shape: Option<usize>,
+    pub(super) entry: Option<u8>,
 }
 
 impl Seen {
@@ -76,6 +80,7 @@ impl Feedback {
             irregular: flags & IRREGULAR != 0,
             grows: flags & GROWS != 0,
             stubborn: flags & STUBBORN != 0,
+            entry: self.entry.load(Relaxed).checked_sub(1),
             shape: (shape as usize).checked_sub(1).filter(|_| shape != MANY_SHAPES),
         }
     }
@@ -108,6 +113,7 @@ impl Feedback {
             }
             Op::Index { array, key, .. } => {
                 self.shape(operands.read(*array), shapes);
+                self.entry(operands.read(*array), operands.read(*key));
                 self.flag(IRREGULAR, Key::simple(operands.read(*key)).is_none());
             }
             Op::Next { counter, limit, .. } => {
@@ -157,6 +163,7 @@ impl Feedback {
             let (key, is_last) = (operands.read(key), level + 1 == place.keys.len() && !appends);
             self.right.add(Types::of(key));
             self.shape(array, shapes);
+            self.entry(array, key);
             let Some((elements, key)) =
                 array.as_array().zip(Key::simple(key)).filter(|_| !array.is_shared())
             else {
@@ -183,6 +190,18 @@ impl Feedback {
         );
         if known != number && known != MANY_SHAPES {
             self.shape.store(if known == 0 { number } else { MANY_SHAPES }, Relaxed);
+        }
+    }
+
+    fn entry(&self, array: &Value, key: &Value) {
+        let is_key = |entry: &Entry| entry.key.as_plain() == key.as_plain();
+        let table = array
+            .table()
+            .filter(|_| Types::of(key) == Types::SHORT && self.entry.load(Relaxed) == 0);
+        if let Some(position) =
+            table.and_then(|table| table.entries.iter().take(4 * SMALL).position(is_key))
+        {
+            self.entry.store(position as u8 + 1, Relaxed);
         }
     }
 

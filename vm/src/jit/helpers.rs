@@ -86,6 +86,38 @@ pub(super) unsafe extern "C" fn perform(
     })
 }
 
+/// As [`perform`], trying first the interpreter's cases of operators, which native code may lack.
+pub(super) unsafe extern "C" fn perform_operator(
+    machine: *mut Machine,
+    base: *mut Value,
+    routine: *const Routine,
+    op: *const Op,
+) -> u64 {
+    let operands = (*machine).operands(base);
+    let quickly = || {
+        let (to, value, sources) = match *op {
+            Op::Unary { to, operator, operand } => {
+                (to, quick::unary(operator, operands.read(operand))?, [operand; 2])
+            }
+            Op::Binary { to, operator, left, right } => (
+                to,
+                quick::any_binary(operator, operands.read(left), operands.read(right))?,
+                [left, right],
+            ),
+            Op::JumpCompare { comparison, left, right, when, .. } => {
+                let holds = quick::compare(comparison, operands.read(left), operands.read(right))?;
+                operands.used([left, right]);
+                return Some(u64::from(holds == when));
+            }
+            _ => return None,
+        };
+        operands.used(sources);
+        operands.replace(to.0, value.into());
+        Some(0)
+    };
+    quickly().unwrap_or_else(|| perform(machine, base, routine, op))
+}
+
 /// Passes the arguments of a call that needs more than moving values between slots.
 pub(super) unsafe extern "C" fn begin_call(
     machine: *mut Machine,

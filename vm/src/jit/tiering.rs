@@ -147,7 +147,9 @@ impl Machine {
     #[inline]
     fn code_at(&mut self, native: &Native, frame: Frame) -> Option<Code> {
         let watch = &native.watches[frame.routine().id.index()];
-        let gate = watch.gate(frame.position()).filter(|_| watch.is_hot())?;
+        let gate = watch
+            .gate(frame.position())
+            .filter(|gate| watch.is_hot() && !gate.refused.load(Relaxed))?;
         if stack_pointer() < self.session.stack_limit
             || frame.level.deeper(emit::LEVEL_MARGIN).is_none()
         {
@@ -188,6 +190,7 @@ impl Machine {
             let unit =
                 emit::Unit { linked: self.linked(), tier: self.tier(), native, routine, gate };
             let Some(code) = backend.compile(unit) else {
+                gate.refused.store(true, Relaxed);
                 gate.set_open(routine, false);
                 return None;
             };

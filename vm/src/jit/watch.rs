@@ -13,6 +13,8 @@ use crate::limits::LONG_HANDLER;
 use crate::machine::frame::Operands;
 use crate::machine::routine::Routine;
 
+/// The compiler copies what it knows of every register at each branch.
+const REGISTERS: usize = 320;
 /// Bounds the room that gates take for the types of registers.
 const SEEN_FOR_EACH_OP: usize = 64;
 
@@ -38,6 +40,8 @@ pub(super) struct Gate {
     /// The types that each register has had here.
     seen: Box<[Seen]>,
     pub(super) code: AtomicPtr<()>,
+    /// Whether compiling it has failed, as for being too large.
+    pub(super) refused: AtomicBool,
     /// How often it has been compiled.
     pub(super) attempts: AtomicU32,
     /// Failed guards in the present code.
@@ -57,6 +61,7 @@ impl Watch {
         positions.sort_unstable();
         positions.dedup();
         let is_watched = code.len() <= LONG_HANDLER
+            && routine.registers <= REGISTERS
             && positions.len() * routine.registers <= SEEN_FOR_EACH_OP * code.len();
         let gate = |&position| Gate {
             position,

@@ -156,6 +156,7 @@ impl Machine {
         Ok(table)
     }
 
+    #[inline(never)]
     fn next(
         &mut self,
         operands: Operands,
@@ -177,6 +178,7 @@ impl Machine {
         Ok(false)
     }
 
+    #[inline(never)]
     fn each(
         &mut self,
         operands: Operands,
@@ -205,6 +207,7 @@ impl Machine {
         Ok(false)
     }
 
+    #[inline(never)]
     fn print(&mut self, value: &Value) -> Outcome<()> {
         let line = self.context().printed(value)?;
         self.account.charge_scan(line.len())?;
@@ -220,6 +223,7 @@ impl Machine {
         })
     }
 
+    #[inline(never)]
     fn configure(
         &mut self,
         handler: &Handler,

@@ -8,6 +8,7 @@ use crate::value::SCALE;
 use crate::{Fault, FaultKind, Form, Handle, Outcome, Query, Reference, Value, When};
 
 impl Machine {
+    #[inline(never)]
     pub(super) fn resolve(&mut self, operands: Operands, op: &Op) -> Outcome<()> {
         let take = |source: &Source| operands.take(*source);
         let (to, value) = match op {

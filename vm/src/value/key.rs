@@ -43,7 +43,10 @@ impl Key {
             tag::FLOAT => Value::from(f64::from_bits(value.body()))
                 .as_scaled()
                 .map(|scaled| Self::stored(&Plain::scaled(scaled).into())),
-            tag::SHORT if !is_numeric(value.bits) => Some(Self::stored(&value.bits.into())),
+            tag::SHORT if is_numeric(value.bits) => {
+                Some(Self::stored(&spelt_short(value.bits).into()))
+            }
+            tag::SHORT => Some(Self::stored(&value.bits.into())),
             _ => None,
         }
     }
@@ -163,9 +166,18 @@ fn fold_slowly(short: Plain) -> Plain {
     Plain::text(&folded).unwrap_or(short)
 }
 
+#[inline(never)]
+fn spelt_short(short: Plain) -> Plain {
+    short.as_text().and_then(spelt).unwrap_or(short)
+}
+
 /// The whole number or point that this is exactly the text of.
 fn spelt(spelling: &str) -> Option<Plain> {
-    match spelling.split_once(',') {
+    match spelling
+        .bytes()
+        .position(|byte| byte == b',')
+        .map(|comma| (&spelling[..comma], &spelling[comma + 1..]))
+    {
         Some((x, y)) => {
             Some(Point { x: whole(x)?.try_into().ok()?, y: whole(y)?.try_into().ok()? }.into())
         }
@@ -177,5 +189,7 @@ fn spelt(spelling: &str) -> Option<Plain> {
 
 fn whole(spelling: &str) -> Option<i128> {
     let first = spelling.strip_prefix('-').unwrap_or(spelling).bytes().next()?;
-    if matches!(first, b'1'..=b'9') || spelling == "0" { spelling.parse().ok() } else { None }
+    let is_plain = matches!(first, b'1'..=b'9') || spelling == "0";
+    // The narrow type is much quicker to parse.
+    is_plain.then(|| spelling.parse::<i64>().map(i128::from).or_else(|_| spelling.parse()).ok())?
 }

@@ -9,7 +9,7 @@ use super::{Plain, SCALE, Value, tag};
 use crate::Flat;
 
 /// Up to this many entries are searched in order, with no index.
-const SMALL: usize = 8;
+pub(crate) const SMALL: usize = 8;
 
 #[derive(Clone, Default)]
 #[repr(C)]
@@ -58,7 +58,10 @@ impl Table {
             return Some(guess);
         }
         if self.index.is_empty() {
-            return self.entries.iter().position(|entry| key.matches(&entry.key));
+            // Text is nearly always spelt as it was at first, which is quicker to tell.
+            let spelt_so = self.entries.iter().position(|entry| entry.key.bits == key.value.bits);
+            return spelt_so
+                .or_else(|| self.entries.iter().position(|entry| key.matches(&entry.key)));
         }
         let hash = key.hash(self.seed);
         let stored = |position: &u32| &self.entries[*position as usize].key;

@@ -165,31 +165,50 @@ impl Emitter<'_> {
     }
 
     /// The address of the element, or of `NOTHING`.
-    fn look_up(&mut self, array: Bits, key: Source, keys: Types) -> ir::Value {
-        let key = self.read(key, keys);
+    fn look_up(&mut self, array: Bits, source: Source, keys: Types) -> ir::Value {
+        let key = self.read(source, keys);
         let words = [self.words(array), self.words(key)].concat();
         let search = |emitter: &mut Self| {
             let found = emitter.call_helper(helpers::element as *const (), &words);
             emitter.guard(found);
             found
         };
-        if array.types == Types::TABLE && key.types == Types::INTEGER {
-            self.guess_entry(array.body, key, search)
-        } else {
-            search(self)
+        match self.likely_entry(array, source, key) {
+            Some(position) => self.guess_entry(array.body, position, key, search),
+            None => search(self),
         }
     }
 
-    /// Tries where a table has an integer key if its keys count up, as when they start from 0.
+    /// Where a table is likely to have a key: an integer as if the keys count up, as when they start
+    /// from 0, and constant text where it has been before, as in records made by assignment.
+    pub(super) fn likely_entry(
+        &mut self,
+        table: Bits,
+        source: Source,
+        key: Bits,
+    ) -> Option<ir::Value> {
+        match (table.types, key.types) {
+            (Types::TABLE, Types::INTEGER) => {
+                let origin = self.load(table.body, layout::TABLE_ORIGIN);
+                let distance = self.builder.ins().isub(key.body, origin);
+                Some(self.builder.ins().ushr_imm_u(distance, i64::from(SCALE)))
+            }
+            (Types::TABLE, Types::SHORT) => self
+                .constant(source)
+                .and(self.seen.entry)
+                .map(|position| self.word(position.into())),
+            _ => None,
+        }
+    }
+
+    /// The address of the element at a position if it has this key, and else what `search` gives.
     pub(super) fn guess_entry(
         &mut self,
         table: ir::Value,
+        position: ir::Value,
         key: Bits,
         search: impl FnOnce(&mut Self) -> ir::Value,
     ) -> ir::Value {
-        let origin = self.load(table, layout::TABLE_ORIGIN);
-        let distance = self.builder.ins().isub(key.body, origin);
-        let position = self.builder.ins().ushr_imm_u(distance, i64::from(SCALE));
         let offset = self.builder.ins().imul_imm_u(position, i64::from(layout::ENTRY));
         let entry = self.address_or_nothing(table, layout::ENTRIES, offset);
         let (own, wanted) =
@@ -200,6 +219,20 @@ impl Emitter<'_> {
             |emitter| emitter.flatten(Address(entry, layout::ENTRY_VALUE)),
             search,
         )
+    }
+
+    /// `first element of` or `last element of` a list.
+    pub(super) fn end_element(&mut self, source: Source, is_last: bool) -> Option<Bits> {
+        let list = self.operand(source, self.seen.left, Types::LIST | Types::EMPTY)?;
+        let list = self.allocation(list);
+        let end = if is_last {
+            self.load(list, layout::ITEMS.used)
+        } else {
+            self.word(layout::VALUE.into())
+        };
+        let offset = self.builder.ins().iadd_imm_s(end, -i64::from(layout::VALUE));
+        let element = self.address_or_nothing(list, layout::ITEMS, offset);
+        Some(self.load_result(Address(element, 0), Types::ANY))
     }
 
     pub(super) fn is_key(&mut self, key: Source, array: Source) -> Option<Bits> {

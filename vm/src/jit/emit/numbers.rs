@@ -31,7 +31,9 @@ impl Emitter<'_> {
             Unary::Length => self.length(operand),
             Unary::Count => self.count(operand),
             Unary::Exists => self.exists(operand),
-            Unary::FirstElement | Unary::LastElement => None,
+            Unary::FirstElement | Unary::LastElement => {
+                self.end_element(operand, operator == Unary::LastElement)
+            }
             _ => {
                 let types = self.numeric(operand, self.seen.left)?;
                 let number = self.read(operand, types);

@@ -152,13 +152,17 @@ impl Emitter<'_> {
     /// Calls the same function as the interpreter does.
     fn perform(&mut self, op: &Op) {
         self.flush_operands(op);
+        let is_operator =
+            matches!(op, Op::Unary { .. } | Op::Binary { .. } | Op::JumpCompare { .. });
+        let helper = if is_operator {
+            helpers::perform_operator as *const ()
+        } else {
+            helpers::perform as *const ()
+        };
         let (base, routine, pointer) =
             (self.frame_base(), self.pointer(self.scope().routine), self.pointer(op));
         let jumps = self.call_metered(Reason::Fault, |emitter| {
-            emitter.call_helper(
-                helpers::perform as *const (),
-                &[emitter.machine, base, routine, pointer],
-            )
+            emitter.call_helper(helper, &[emitter.machine, base, routine, pointer])
         });
         self.forget_operands(op);
         if let Some(target) = op.target() {

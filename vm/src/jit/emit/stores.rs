@@ -91,7 +91,7 @@ impl Emitter<'_> {
         let seen = if self.blind { Types::LIST } else { self.seen.result & Types::ARRAY };
         let suggested = if keys.is_within(Types::NUMBER) {
             Types::LIST | Types::TABLE
-        } else if self.field(key).is_some() {
+        } else if self.constant(key).is_some() {
             Types::RECORD | Types::TABLE
         } else {
             Types::NONE
@@ -110,11 +110,11 @@ impl Emitter<'_> {
         &mut self,
         address: Address,
         array: Bits,
-        key: Source,
+        source: Source,
         keys: Types,
         is_last: bool,
     ) -> Address {
-        let (field, key) = (self.field(key), self.read(key, keys));
+        let (field, key) = (self.field(source), self.read(source, keys));
         let search = |emitter: &mut Self| {
             let (array, [head, body]) = (emitter.flatten(address), emitter.words(key));
             let helper = if is_last {
@@ -142,11 +142,13 @@ impl Emitter<'_> {
                 self.guard_unshared(array.body);
                 self.guarded_field(array.body, field)
             }
-            (Types::TABLE, _) if key.types == Types::INTEGER => {
-                self.guard_unshared(array.body);
-                Address(self.guess_entry(array.body, key, search), 0)
-            }
-            _ => Address(search(self), 0),
+            _ => match self.likely_entry(array, source, key) {
+                Some(position) => {
+                    self.guard_unshared(array.body);
+                    Address(self.guess_entry(array.body, position, key, search), 0)
+                }
+                None => Address(search(self), 0),
+            },
         }
     }
 
