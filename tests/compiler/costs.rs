@@ -20,6 +20,10 @@ on growAndCount @t
   grow t
   count
 end growAndCount
+on growAndMark @t
+  grow t
+  set the marked of army 1 to true
+end growAndMark
 on count
   global calls
   add 1 to calls
@@ -93,6 +97,7 @@ fn these_take_constant_time() {
         "put log & note() into log",
         "put note() after log",
         "append 1 to the trail of army 1",
+        "growAndMark the trail of army 1",
         "grow the trail of army 1\nappend 1 to the trail of army 2",
     ];
     for statement in statements {

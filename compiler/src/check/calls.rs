@@ -9,7 +9,7 @@ use super::lexicon::Class;
 use super::operators::compare;
 use super::values::Steps;
 use super::{Checker, counted};
-use crate::checked::{Argument, Call, Edge, Expression, Place, Special, Statement, Variable};
+use crate::checked::{Argument, Call, Edge, Expression, Place, Special, Statement};
 use crate::diagnostics::{Diagnostic, Edit, Span, codes};
 use crate::syntax::tree::{self, Name};
 
@@ -159,8 +159,12 @@ impl<'a> Checker<'a> {
     #[inline(never)]
     fn lend(&mut self, tree: &'a tree::Expression, parameter: &Name) -> Argument {
         if !self.is_lendable(tree) {
-            self.expression(tree);
-            return Argument::Value(self.fail(not_lendable(tree.span, parameter)));
+            let mistakes = self.frame.mistakes;
+            let value = self.expression(tree);
+            if self.frame.mistakes == mistakes {
+                self.report(not_lendable(tree.span, parameter));
+            }
+            return Argument::Value(value);
         }
         let Some(place) = self.place(tree, &mut Steps::default()) else {
             return Argument::Value(self.broken(tree.span));
@@ -171,9 +175,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn watch(&mut self, place: &Place) {
-        if let Some(Variable::Global(global)) = place.variable() {
-            self.program.watched.push(global);
-        }
+        self.program.watched.extend(place.root.shared());
     }
 
     /// Two elements of one variable may be lent together, as copies. The variable itself may not.
@@ -183,8 +185,8 @@ impl<'a> Checker<'a> {
         for position in 0..arguments.len() {
             let Argument::Lent { place, .. } = &arguments[position] else { continue };
             let is_whole = place.whole_variable().is_some();
-            let (first, first_is_whole) =
-                *first_of.entry(place.variable()).or_insert((position, is_whole));
+            let variable = (place.variable(), place.root.shared());
+            let (first, first_is_whole) = *first_of.entry(variable).or_insert((position, is_whole));
             if first == position {
                 continue;
             }

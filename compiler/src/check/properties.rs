@@ -3,10 +3,11 @@
 use muster_vm::bytecode::{Setting, Slot};
 use muster_vm::{Form, Noun, NounRole, Type, Word, limits};
 
+use super::declarations::Space;
 use super::lexicon::Class;
 use super::writes::{self, Write};
 use super::{Checker, with_article};
-use crate::checked::{Expression, Kind, Operation, Place, Root, Special, Variable};
+use crate::checked::{Expression, Kind, Operation, Place, Root, Shared, Special, Variable};
 use crate::diagnostics::{Diagnostic, Span, codes};
 use crate::syntax::tree::{self, ExpressionKind, Item, Name};
 
@@ -49,15 +50,27 @@ impl<'a> Checker<'a> {
     }
 
     fn declare_those_set_in(&mut self, body: &'a tree::Body) {
-        writes::visit(&body.statements, &mut |write| {
-            if let Write::Container(target) = write
-                && let ExpressionKind::Property { name, of: Some(_) } = &writes::root(target).kind
-                && !is_fixed(name.key())
-            {
-                let slot = self.declare_object_variable(name);
-                self.declared.setters.insert((self.unit_of(name.span), slot));
+        writes::visit(&body.statements, &mut |write| match write {
+            Write::Container(target) => self.declare_if_set(target),
+            Write::Call(name, arguments) => {
+                let callee =
+                    self.declared.find(self.unit_of(name.span), Space::Command, name.key());
+                let parameters =
+                    callee.map_or(&[][..], |it| &self.declared.handlers[it.index].tree.parameters);
+                let lent = arguments.iter().zip(parameters).filter(|(_, it)| it.by_reference);
+                lent.for_each(|(argument, _)| self.declare_if_set(argument));
             }
+            Write::Global(_) | Write::Required(_) => {}
         });
+    }
+
+    fn declare_if_set(&mut self, target: &'a tree::Expression) {
+        if let ExpressionKind::Property { name, of: Some(_) } = &writes::root(target).kind
+            && !is_fixed(name.key())
+        {
+            let slot = self.declare_object_variable(name);
+            self.declared.setters.insert((self.unit_of(name.span), slot));
+        }
     }
 
     fn declare_object_variable(&mut self, name: &'a Name) -> Slot {
@@ -116,7 +129,7 @@ impl<'a> Checker<'a> {
     ) -> Option<Place> {
         let slot = self.slot_of(name.key())?;
         self.needs_game(name.span);
-        self.frame.routine.uses_object_variables = true;
+        self.frame.routine.shared.push(Shared::Slot(slot));
         let object = self.typed(of, Type::Object);
         Some(Place { root: Root::Object(Box::new(object), slot), keys: Vec::new() })
     }

@@ -156,7 +156,7 @@ impl Checker<'_> {
             self.needs_game(span);
         }
         self.frame.routine.pauses |= matches!(word.body, Body::Pause);
-        self.frame.routine.uses_object_variables |= SWEEPING_WORDS.contains(&word.name);
+        self.frame.routine.sweeps |= SWEEPING_WORDS.contains(&word.name);
         Expression::apply(span, Operation::Word(index), arguments)
             .priced(word.price)
             .giving(word.result)

@@ -8,7 +8,7 @@ use super::Checker;
 use super::declarations::{Space, duplicate};
 use super::lexicon::Class;
 use super::writes::{self, Write};
-use crate::checked::{Expression, Special, Variable};
+use crate::checked::{Expression, Shared, Special, Variable};
 use crate::diagnostics::{Diagnostic, Span, codes};
 use crate::syntax::tree::{self, ExpressionKind, Name};
 
@@ -91,6 +91,7 @@ impl<'a> Checker<'a> {
         let mut assigned = Vec::new();
         writes::visit(&body.statements, &mut |write| match write {
             Write::Global(name) => self.declare_handler_global(name),
+            Write::Call(..) => {}
             Write::Required(name) => assigned.push((name, Role::Required)),
             Write::Container(target) => {
                 if let ExpressionKind::Name(name) = &writes::root(target).kind {
@@ -177,7 +178,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn touch_global(&mut self, global: Global, span: Span) {
         self.needs_game(span);
-        self.frame.routine.globals.push(global);
+        self.frame.routine.shared.push(Shared::Global(global));
     }
 
     pub(super) fn special(&mut self, special: Special) -> Variable {

@@ -8,6 +8,8 @@ pub(super) enum Write<'a> {
     Required(&'a Name),
     /// Not that of `delete` or `sort`, which give no value to something that had none.
     Container(&'a Expression),
+    /// A command with its arguments, which may go to `@` parameters.
+    Call(&'a Name, &'a [Expression]),
 }
 
 pub(super) fn visit<'a>(block: &'a [Statement], found: &mut dyn FnMut(Write<'a>)) {
@@ -17,6 +19,7 @@ pub(super) fn visit<'a>(block: &'a [Statement], found: &mut dyn FnMut(Write<'a>)
             | StatementKind::Set { target, .. }
             | StatementKind::Update { target, .. }
             | StatementKind::Append { target, .. } => found(Write::Container(target)),
+            StatementKind::Call { name, arguments } => found(Write::Call(name, arguments)),
             StatementKind::Global(names) => {
                 names.iter().for_each(|name| found(Write::Global(name)))
             }

@@ -164,6 +164,16 @@ impl Operation {
     }
 }
 
+impl Root {
+    pub fn shared(&self) -> Option<Shared> {
+        match *self {
+            Self::Variable(Variable::Global(global)) => Some(Shared::Global(global)),
+            Self::Variable(_) => None,
+            Self::Object(_, slot) => Some(Shared::Slot(slot)),
+        }
+    }
+}
+
 impl From<Variable> for Place {
     fn from(variable: Variable) -> Self {
         Self { root: Root::Variable(variable), keys: Vec::new() }

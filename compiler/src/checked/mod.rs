@@ -21,8 +21,8 @@ pub(crate) struct Program {
     /// The constants that have to be run to be known, in source order.
     pub computed: Vec<Computed>,
     pub pool: Pool,
-    /// The globals that are moved or changed in place if no callee can reach them.
-    pub watched: Vec<Global>,
+    /// What is moved or changed in place if no callee can reach it.
+    pub watched: Vec<Shared>,
     /// The dispatchers that the game may call while a script waits in `play`.
     pub events: Vec<HandlerId>,
     /// The parts of the bytecode that are complete once the script is checked.
@@ -51,15 +51,24 @@ pub(crate) struct Routine {
     pub specials: Specials,
     pub sets_options: bool,
     pub calls: Vec<Edge>,
-    pub globals: Vec<Global>,
+    pub shared: Vec<Shared>,
     /// The computed constants that it reads.
     pub constants: Vec<u32>,
-    pub uses_object_variables: bool,
+    /// Whether it can reach every variable on an object.
+    pub sweeps: bool,
     pub pauses: bool,
     /// The first thing in it that the compiler cannot run.
     pub impure: Option<Span>,
     /// Whether a mistake was found in it.
     pub broken: bool,
+}
+
+/// A variable that any routine can name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Shared {
+    Global(Global),
+    /// On any object.
+    Slot(Slot),
 }
 
 #[derive(Clone, Copy)]

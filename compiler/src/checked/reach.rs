@@ -1,6 +1,8 @@
 //! What a routine needs or can touch through the routines that it calls.
 
-use super::{HandlerId, Program, Root, Routine, Special, Variable};
+use hashbrown::HashMap;
+
+use super::{HandlerId, Program, Root, Routine, Shared, Special};
 
 /// Gives `me` and `the target` to each routine that calls one which uses them.
 pub(crate) fn spread_context(routines: &mut [Routine]) {
@@ -36,41 +38,35 @@ fn spread(bits: &mut [u128], callers: &[Vec<usize>]) {
     }
 }
 
-/// Which of the watched globals each routine can reach. Past 127 they share bits, which can only
+/// Which of the watched variables each routine can reach. Past 128 they share bits, which can only
 /// cost a copy.
 pub(crate) struct Reach {
-    by_global: Vec<u128>,
+    bits: HashMap<Shared, u128>,
     by_routine: Vec<u128>,
 }
 
-const OBJECT_VARIABLES: u128 = 1 << 127;
-
 impl Reach {
     pub fn new(program: &Program) -> Self {
-        let mut by_global = vec![0; program.tables.globals.len()];
-        let mut bits = (0..127).cycle();
-        for global in &program.watched {
-            if by_global[global.index()] == 0 {
-                by_global[global.index()] = 1 << bits.next().unwrap_or_default();
-            }
+        let (mut bits, mut slots) = (HashMap::new(), 0);
+        for &shared in &program.watched {
+            let next = 1 << (bits.len() as u32 % u128::BITS);
+            let bit = *bits.entry(shared).or_insert(next);
+            slots |= if matches!(shared, Shared::Slot(_)) { bit } else { 0 };
         }
         let own_bits = |routine: &Routine| {
-            let objects = if routine.uses_object_variables { OBJECT_VARIABLES } else { 0 };
-            routine.globals.iter().fold(objects, |bits, global| bits | by_global[global.index()])
+            let named = routine.shared.iter().filter_map(|shared| bits.get(shared));
+            named.fold(if routine.sweeps { slots } else { 0 }, |all, bit| all | bit)
         };
         let mut by_routine: Vec<u128> = program.routines.iter().map(own_bits).collect();
         spread(&mut by_routine, &callers(program));
-        Self { by_global, by_routine }
+        Self { bits, by_routine }
     }
 
     /// Whether `callee` may read or write the variable without being passed it.
     pub fn touches(&self, callee: HandlerId, root: &Root) -> bool {
-        let bit = match root {
-            Root::Variable(Variable::Global(global)) => self.by_global[global.index()],
-            Root::Variable(_) => return false,
-            Root::Object(..) => OBJECT_VARIABLES,
-        };
-        bit == 0 || self.by_routine[callee.index()] & bit != 0
+        let reached = self.by_routine[callee.index()];
+        root.shared()
+            .is_some_and(|shared| self.bits.get(&shared).is_none_or(|bit| reached & bit != 0))
     }
 }
 
