@@ -18,7 +18,7 @@ pub const CROWDED: &[Row] = &[
     (ALL, "try ; get army 5000 of continent 1 ; catch e ; end try"),
     (ALL, "get the hits of current army 900 of continent 1"),
     (ALL, "get last land piece"),
-    (ALL, "get any raider piece is a raider"),
+    ("tag every piece as raider", "get any raider piece is a raider"),
     (ALL, "get number of land pieces in this continent made in city 1 within 200 of a"),
     (NAMED, "get number of pieces named u"),
     (ALL, "get number of pieces where its hits > 1"),
@@ -35,6 +35,10 @@ pub const CROWDED: &[Row] = &[
     (ALL, "get the nearest piece to (200,200)"),
     (ALL, "get the nearest piece where its hits > 0"),
     (ALL, "get the nearest shoreline to b"),
+    (ALL, "get the nearest continent to ocean 1"),
+    (ALL, "get the nearest land cell to (999,999)"),
+    (ALL, "get number of pieces within 300 of ocean 1 + number of continents within 300 of a"),
+    (ALL, "try ; get city \"Alderwack\" ; catch e ; end try"),
     // Properties and functions.
     (ALL, "get the name of a"),
     (ALL, "get the classes of a"),
@@ -63,6 +67,7 @@ pub const CROWDED: &[Row] = &[
     (ALL, "form grid \"g\" from t with 40 columns ; move \"g\" to (100,100) ; dissolve \"g\""),
     (GROUPED, "dismiss army 1 of \"all\" ; assign t to \"all\""),
     (GROUPED, "dismiss a ; assign a to \"all\" ; get number of armies in \"all\""),
+    (ALL, "form group \"g\" from a ; dissolve \"g\""),
     // Commands.
     (ALL, "add 1 to n ; move any army to (n mod 200 + 20,251)"),
     (ALL, "add 1 to n ; move t to (n mod 200 + 20,251)"),
