@@ -9,6 +9,8 @@ pub const WORDS_PER_OP: usize = 8;
 pub const SHIFTS_PER_OP: usize = 16;
 /// Looking up or checking a name or an ID, besides reading its text.
 pub const LOOKUP: usize = 8;
+/// Bytes of the names in a `script of` or `contact with` that a message tries for one op.
+pub const NAME_BYTES_PER_OP: usize = 16;
 /// Each object that a command is given.
 pub const OBJECT: usize = 12;
 /// A step or an attack, for the piece and for each piece aboard it.

@@ -52,9 +52,18 @@ impl Kind {
     }
 
     /// The name as it stands in a piece's default name.
-    pub fn title(self) -> String {
-        let (first, rest) = self.name().split_at(1);
-        first.to_ascii_uppercase() + rest
+    pub fn title(self) -> &'static str {
+        [
+            "Army",
+            "Fighter",
+            "Transport",
+            "Destroyer",
+            "Submarine",
+            "Carrier",
+            "Battleship",
+            "Missile",
+            "Spy",
+        ][self as usize]
     }
 
     pub fn from_name(name: &str) -> Option<Self> {

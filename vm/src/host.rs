@@ -51,7 +51,13 @@ pub trait Host {
     }
 
     /// The object that is `me` if this receiver hears a message sent to `target` about `other`.
-    fn hears(&mut self, receiver: &Receiver, target: Handle, other: &Value) -> Option<Handle> {
+    fn hears(
+        &mut self,
+        account: &mut Account,
+        receiver: &Receiver,
+        target: Handle,
+        other: &Value,
+    ) -> Option<Handle> {
         None
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use muster_vm::{Handle, Value, When};
 
-use super::{Message, Player};
+use super::{Message, Player, naming_price};
 use crate::map::Point;
 use crate::prices::CANDIDATES_PER_OP;
 use crate::world::{News, PieceIndex, World};
@@ -74,7 +74,8 @@ impl Player {
         let is_heard = receivers
             .iter()
             .any(|receiver| self.hears(receiver, piece, &Value::from(other)).is_some());
-        let price = 2 * receivers.len() + self.pieces_at(world, cell).count() / CANDIDATES_PER_OP;
+        let price = receivers.iter().map(|receiver| 2 + naming_price(receiver)).sum::<usize>()
+            + self.pieces_at(world, cell).count() / CANDIDATES_PER_OP;
         // A class or a name may change before the event is delivered, so a foreign contact always waits.
         if is_heard || !self.is_friendly(other) {
             self.mail.post(Message::Contact, Some(piece), other);

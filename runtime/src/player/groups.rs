@@ -122,14 +122,4 @@ impl Player {
         let columns = self.group(group)?.columns?;
         Some(Point::new(((number - 1) % columns) as i32, ((number - 1) / columns) as i32))
     }
-
-    /// `wolves.2` or `wall.3.1`.
-    pub fn member_name(&self, piece: Handle) -> Option<String> {
-        let Membership { group, number } = self[piece].group?;
-        let name = self[group].name.as_deref()?;
-        Some(match self.grid_offset(piece) {
-            Some(Point { x, y }) => format!("{name}.{}.{}", i64::from(x) + 1, i64::from(y) + 1),
-            None => format!("{name}.{number}"),
-        })
-    }
 }

@@ -6,7 +6,7 @@ use muster_vm::bytecode::{Bytecode, Contact, HandlerId, Receiver, Scope};
 use muster_vm::{Fault, Handle, Memory, Outcome, Owner, Plain, Value};
 
 use super::Player;
-use crate::prices::EVENT_BYTES;
+use crate::prices::{EVENT_BYTES, NAME_BYTES_PER_OP};
 
 /// The messages that the game sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,6 +138,14 @@ impl Mail {
     pub fn take_overflow(&mut self) -> Outcome<()> {
         self.overflow.take().map_or(Ok(()), Err)
     }
+}
+
+/// The ops for comparing the names in a receiver with those of objects.
+pub fn naming_price(receiver: &Receiver) -> usize {
+    let own = if let Scope::Named(_, name) = &receiver.scope { name.len() } else { 0 };
+    let other =
+        receiver.contact.as_ref().and_then(|contact| contact.name.as_ref()).map_or(0, String::len);
+    (own + other) / NAME_BYTES_PER_OP
 }
 
 impl Player {

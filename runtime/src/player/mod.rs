@@ -3,6 +3,7 @@
 //! Only `sight` and `contacts` take the world as an argument. Every question that a script can ask is answered
 //! from a `Player` alone, which is what keeps the secrets.
 
+mod answering;
 mod chart;
 mod classes;
 mod contacts;
@@ -25,7 +26,7 @@ use muster_vm::bytecode::{Bytecode, Class};
 use muster_vm::{Handle, Memory, Noun, Owner, Plain, Row, View};
 
 pub use self::chart::Chart;
-pub use self::mail::{Event, Mail, Message};
+pub use self::mail::{Event, Mail, Message, naming_price};
 pub use self::objects::{CityFacts, Facts, Object, PieceFacts, Standing};
 pub use self::places::{Place, Spot};
 use crate::ids::{Id, Seat};

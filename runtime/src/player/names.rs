@@ -3,18 +3,13 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use muster_vm::text::equal;
-use muster_vm::{Fault, FaultKind, Handle, Noun, Outcome};
+use muster_vm::{Fault, FaultKind, Handle, Outcome};
 
 use super::Player;
-use crate::ids::{CityId, Id, PieceId, is_digits};
-use crate::naming::{self, NAME_LIMIT, Stock, fold};
+use crate::ids::Id;
+use crate::naming::{self, Stock, fold};
 use crate::nouns::{self, CITY, CONTINENT, OCEAN};
 use crate::prices::NAME_BYTES;
-use crate::rules::Kind;
-
-/// No name of any sort is longer, with a kind and a serial or the numbers of a member after it.
-const LONGEST_BYTES: usize = 4 * NAME_LIMIT + 32;
 
 pub struct Names {
     /// By folded name. The default names of pieces and the names of members are worked out instead.
@@ -47,22 +42,16 @@ impl Player {
         match &self[object].name {
             Some(name) => Cow::Borrowed(name),
             None if self.city(object).is_some() => Cow::Borrowed(""),
-            None => {
-                self.default_name(object, true).map_or(Cow::Borrowed(self.text(object)), Cow::Owned)
-            }
+            None => self.default_name(object).map_or(Cow::Borrowed(self.text(object)), Cow::Owned),
         }
     }
 
-    /// `Chicago Fighter 007`, or without the kind, for a piece whose ID is known.
-    fn default_name(&self, piece: Handle, with_kind: bool) -> Option<String> {
+    /// `Chicago Fighter 007`, for a piece whose ID is known.
+    fn default_name(&self, piece: Handle) -> Option<String> {
         let facts = self.piece(piece)?;
         let (id, origin) = (facts.id?, facts.origin?);
         let city = self[origin].name.as_deref().unwrap_or(self.text(origin));
-        Some(if with_kind {
-            format!("{city} {} {:03}", id.kind.title(), id.serial)
-        } else {
-            format!("{city} {:03}", id.serial)
-        })
+        Some(format!("{city} {} {:03}", id.kind.title(), id.serial))
     }
 
     /// The names that were given or drawn, in alphabetical order.
@@ -88,7 +77,7 @@ impl Player {
         }
     }
 
-    fn holder(&self, name: &str) -> Option<Handle> {
+    pub(super) fn holder(&self, name: &str) -> Option<Handle> {
         self.names.index.get(&fold(name)).copied()
     }
 
@@ -185,101 +174,6 @@ impl Player {
                 self.strike_off(piece);
             }
         }
-    }
-
-    /// Whether a look-up may find an object: it is there now, or was in this turn.
-    pub fn can_be_found(&self, object: Handle) -> bool {
-        let was_seen_today = || self.piece(object).is_some_and(|piece| piece.sighted == self.day);
-        self[object].is_present || self[object].then.is_some() || was_seen_today()
-    }
-
-    /// The object that has an ID, a tag or a name. With a kind, a default name may leave that out.
-    pub fn look_up(&self, text: &str, noun: Option<Noun>) -> Option<Handle> {
-        let found = if text.len() > LONGEST_BYTES {
-            None
-        } else if let Some(id) = Id::parse(text) {
-            self.by_id.get(&id).copied()
-        } else if let Some(tag) = text.strip_prefix('#') {
-            self.with_tag(tag).filter(|&object| self.has_text(object, text))
-        } else {
-            let kind = noun.and_then(Kind::of_noun);
-            self.holder(text)
-                .or_else(|| self.with_default_name(text, kind))
-                .or_else(|| self.with_member_name(text))
-        };
-        found.filter(|&object| self.can_be_found(object))
-    }
-
-    fn with_tag(&self, tag: &str) -> Option<Handle> {
-        let (list, number) = tag
-            .strip_prefix(['g', 'G'])
-            .map_or((&self.tagged, tag), |number| (&self.groups, number));
-        list.get(number.parse::<usize>().ok()?.checked_sub(1)?).copied()
-    }
-
-    fn has_text(&self, object: Handle, text: &str) -> bool {
-        let row = &self.view[object];
-        [row.text, row.alias]
-            .iter()
-            .any(|own| own.as_text().is_some_and(|own| own.eq_ignore_ascii_case(text)))
-    }
-
-    fn with_default_name(&self, text: &str, kind: Option<Kind>) -> Option<Handle> {
-        let (rest, serial) = text.rsplit_once(' ')?;
-        let serial = PieceId::parse_serial(serial)?;
-        let made_in = |city: &str, kind: Kind| {
-            let origin = match self.holder(city) {
-                Some(city) => self.city(city)?.id,
-                None => CityId::parse(city)?,
-            };
-            self.by_id.get(&Id::Piece(PieceId { origin, kind, serial })).copied()
-        };
-        let in_full =
-            rest.rsplit_once(' ').and_then(|(city, kind)| made_in(city, Kind::from_name(kind)?));
-        in_full.or_else(|| made_in(rest, kind?))
-    }
-
-    fn with_member_name(&self, text: &str) -> Option<Handle> {
-        let split = |text| {
-            str::rsplit_once(text, '.')
-                .filter(|(_, digits)| is_digits(digits) && !digits.starts_with('0'))
-        };
-        let (rest, last) = split(text)?;
-        match split(rest) {
-            Some((grid, column)) => {
-                self.member_of_grid(self.holder(grid)?, column.parse().ok()?, last.parse().ok()?)
-            }
-            None => self.member_of_group(self.holder(rest)?, last.parse().ok()?),
-        }
-    }
-
-    /// Whether an ID or a name is that of an object or its group. A piece that is gone still answers,
-    /// so that its own script hears that it was destroyed.
-    pub(super) fn is_called(&self, object: Handle, noun: Option<Noun>, text: &str) -> bool {
-        let fits =
-            |object: Handle| noun.is_none_or(|noun| self.view[object].nouns & noun.bit() != 0);
-        let is_own_name = |object: Handle| {
-            self[object]
-                .name
-                .as_deref()
-                .is_some_and(|name| name.len() == text.len() && equal(name, text))
-        };
-        let is_group_name = self[object].group.is_some_and(|member| {
-            is_own_name(member.group) && (fits(member.group) || fits(object))
-        });
-        let is_derived_name = || {
-            let short = noun.and_then(Kind::of_noun).and_then(|_| self.default_name(object, false));
-            let names = [self.default_name(object, true), short, self.member_name(object)];
-            names.into_iter().flatten().any(|name| equal(&name, text))
-        };
-        let may_be_derived =
-            text.ends_with(|last: char| last.is_ascii_digit()) && text.contains([' ', '.']);
-        is_group_name
-            || fits(object)
-                && !text.is_empty()
-                && (is_own_name(object)
-                    || self.has_text(object, text)
-                    || may_be_derived && is_derived_name())
     }
 
     /// An object as a message speaks of it: `city "Chicago"`.

@@ -5,7 +5,7 @@ use muster_vm::{Account, Category, Handle, Host, Outcome, Query, Reference, Valu
 
 use super::Turn;
 use crate::log::Log;
-use crate::player::Player;
+use crate::player::{Player, naming_price};
 use crate::world::World;
 use crate::{nouns, words};
 
@@ -70,7 +70,14 @@ impl Host for Side<'_> {
         self.player.fits(account, candidate, query)
     }
 
-    fn hears(&mut self, receiver: &Receiver, target: Handle, other: &Value) -> Option<Handle> {
+    fn hears(
+        &mut self,
+        account: &mut Account,
+        receiver: &Receiver,
+        target: Handle,
+        other: &Value,
+    ) -> Option<Handle> {
+        account.charge_untested(naming_price(receiver) as u32);
         self.player.hears(receiver, target, other)
     }
 

@@ -50,7 +50,9 @@ fn taking_a_city_on_the_tenth_day_saves_a_player() {
         &format!("rules = {{ capture = 100, days = 30 }}\n{}", piece("1001-01-001", 3, 2)),
     );
     let late = "on turn\n if the day is 10 then attack city \"1002\" with army 1\nend turn";
-    assert_eq!(ending(&play(&world, ["", late])), (None, Reason::LastDay, 30));
+    let game = play(&world, ["", &format!("{late}\non captured\n put the capital\nend captured")]);
+    assert_eq!(ending(&game), (None, Reason::LastDay, 30));
+    assert_eq!(lines(&game, Seat::Two), ["1002"]);
 }
 
 #[test]

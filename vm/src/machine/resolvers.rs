@@ -55,7 +55,7 @@ impl Machine {
             Op::Hears { to, receiver, target, other } => {
                 let receiver = &self.linked().bytecode.receivers[receiver.index()];
                 let (target, other) = (self.object(&take(target))?, take(other));
-                (to, self.ask(|host, _| host.hears(receiver, target, &other)).into())
+                (to, self.ask(|host, account| host.hears(account, receiver, target, &other)).into())
             }
             _ => unreachable!("`{}` is not a resolver", op.name()),
         };

@@ -195,6 +195,7 @@ impl Player {
                     self.mail.post(Message::Destroyed, self.handle_of_piece(piece), cause);
                 }
                 News::Captured(city) => {
+                    self.capital = self.capital.or(self.handle_of_city(city));
                     self.change_hands(world, city, Owner::Friendly, Message::Captured);
                     let mut glimpse = Glimpse::default();
                     self.look(world, world[city].at, Eye::Plain, &mut glimpse);
