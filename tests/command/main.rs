@@ -5,6 +5,7 @@ mod building;
 mod checking;
 mod desk;
 mod embedding;
+mod explaining;
 mod first_hour;
 mod formatting;
 mod manual;
