@@ -7,7 +7,8 @@ use crate::desk::{Desk, each};
 #[test]
 fn a_code_from_a_report_is_explained_with_an_example() {
     let desk = Desk::new();
-    let report = desk.script("bot.muster", "put 1 into line").run("check bot.muster --json").ends(1).json();
+    let report =
+        desk.script("bot.muster", "put 1 into line").run("check bot.muster --json").ends(1).json();
     let code = Code::named(report["diagnostics"][0]["code"].as_str().unwrap()).unwrap();
     let entry = desk.run(&format!("explain [{}]", code.name.to_uppercase())).ends(0);
     entry.prints(code.title).prints("Wrong:\n    on main\n").prints("Right:");

@@ -21,6 +21,14 @@ pub const FAULT_PRICE: usize = 100;
 pub const ELEMENTS_COPIED: usize = 2;
 /// Ops for moving one element into a table.
 pub const ENTRY_PRICE: usize = 2;
+/// Ops for making a table, and for deleting or comparing one of its elements.
+pub const TABLE_PRICE: usize = 8;
+/// Ops for reading text as a point.
+pub const POINT_PRICE: usize = 3;
+/// Ops for a power other than a square.
+pub const POWER_PRICE: usize = 6;
+/// Ops for a remainder of what are not both whole, and again for each 64 bits between their sizes.
+pub const REMAINDER_PRICE: usize = 2;
 /// Ops for comparing one element.
 pub const COMPARISON_PRICE: usize = 2;
 /// Ops for printing one element.
@@ -44,7 +52,19 @@ pub const PRICES_BY_SIZE: &[(&str, usize, usize)] = &[
     ("copying the elements of a list or record", 1, ELEMENTS_COPIED),
     ("copying an element of any other array", 1, 1),
     ("moving an element, when a list gains a gap or a record a key", ENTRY_PRICE, 1),
-    ("comparing an element", COMPARISON_PRICE, 1),
+    (
+        "making an array that is no list or record, or deleting or comparing one of its elements",
+        TABLE_PRICE,
+        1,
+    ),
+    ("reading text as a point", POINT_PRICE, 1),
+    ("`^`, except for a square", POWER_PRICE, 1),
+    (
+        "`mod` with a fraction or beyond 2^53, and again for each 64 bits by which the sides differ",
+        REMAINDER_PRICE,
+        1,
+    ),
+    ("comparing an element of a list or record", COMPARISON_PRICE, 1),
     ("printing an element", PRINTING_PRICE, 1),
     (
         "writing a number that has a fraction or a format, on top of its binary exponent and twice the format's length",

@@ -59,7 +59,7 @@ pub const ROWS: &[Row] = &[
     (LETTERS, "get t & u"),
     (LETTERS, "put t into a ; put \"b\" after a"),
     (LETTERS, "get t = u"),
-    (LETTERS, "get t contains \"aaaaaaab\""),
+    (LETTERS, "get t contains \"aaaaab\""),
     (LETTERS, "get offset(\"aaaaaaaaaaaaaaaabaaaaaaaaaaaaaaaa\", t)"),
     (LETTERS, "get replace(t, \"a\", \"bc\")"),
     (LETTERS, "put 1 into a[t] ; get a[u]"),
@@ -94,7 +94,8 @@ pub const ROWS: &[Row] = &[
     ("", "get [[n], {x: [n]}]"),
     ("", "put empty into a ; put 1 into a[\"x\"][\"y\"][\"z\"][\"w\"]"),
     ("", "put {x: n} into a ; put 1 into a[\"y\"] ; delete a[\"x\"]"),
-    ("", "add 1 to n ; put n into a[n * 7919] ; delete a[(n - 500000) * 7919]"),
+    ("", "add 1 to n ; put n into a[n * 7919]"),
+    ("put table(400000, empty) into t", "add 1 to n ; delete t[n * 7919] ; put 1 into t[-n]"),
     ("", "add 1 to n ; append n to a ; append n to a ; delete a[2 * n - 3]"),
     (NUMBERS, "put t into a ; put 1 into a[1]"),
     (NUMBERS, "put t into a ; delete a[1]"),
@@ -138,7 +139,7 @@ pub fn dear_to_compile() -> [(&'static str, String); 2] {
             format!("on hot{number}\nrepeat {passes} times\n{body}end repeat\nend hot{number}\n")
         };
         let calls: String = (0..handlers).map(|number| format!("hot{number}\n")).collect();
-        let rest = script(("", "all")).split_off(PRELUDE.len());
+        let rest = script(("", "repeat forever ; all ; end repeat")).split_off(PRELUDE.len());
         format!(
             "{PRELUDE}{}on all\n{calls}end all\n{rest}",
             (0..handlers).map(handler).collect::<String>()

@@ -1,4 +1,4 @@
-//! Every word and opcode at its worst, for a whole turn's budget. None may take more than 20 times
+//! Every word and opcode at its worst, in a game. None may take more than 20 times
 //! the interpreter's plain time for each op charged, or a script could stall its host.
 
 mod game;
@@ -18,15 +18,17 @@ use crate::measure::{self, Rows, least, timed};
 
 const GOAL: f64 = 20.0;
 const RUNS: usize = 2;
+/// The ops that a row is timed for, unless one step takes more.
+const OPS: u64 = 1_000_000;
 
-/// Statements that run once, and statements that then run until the budget is gone. In both, ` ; ` is
+/// Statements that run once, and statements that then run again and again. In both, ` ; ` is
 /// a line end.
 type Row = (&'static str, &'static str);
 
-/// An ordinary mix of arithmetic, tests, elements and calls.
+/// An ordinary mix of arithmetic, tests and elements, in local variables.
 const PLAIN: Row = (
-    "put [5, 6, 7, 8] into t",
-    "add 1 to n ; put t[n mod 4 + 1] into a ; if a > 6 then put same(a) * 3 into b else put a / 2 into b",
+    "",
+    "add 1 to count ; put four[count mod 4 + 1] into x ; if x > 6 then put x * 3 - count into y else add x to y",
 );
 
 const PRELUDE: &str = include_str!("prelude.muster");
@@ -69,9 +71,9 @@ pub fn run(rows: &Rows) -> bool {
 
 fn script((setting, statements): Row) -> String {
     // Several copies make the loop's own ops count for little.
-    let body = format!("{statements} ; ").repeat(4);
+    let body = format!("{statements} ; ").repeat(8);
     let handlers = format!(
-        "on start ; {setting} ; end start ; on turn ; if the day is 1 then exit turn ; repeat forever ; {body}end repeat ; end turn\n"
+        "on start ; {setting} ; end start ; on turn ; if the day is 1 then exit turn ; put the budget - {OPS} into stop ; put [5, 6, 7, 8] into four ; repeat while the budget > stop ; {body}end repeat ; end turn\n"
     );
     PRELUDE.to_owned() + &handlers.replace(" ; ", "\n")
 }
@@ -92,8 +94,8 @@ fn nanoseconds(world: &WorldFile, script: &str, engine: Engine) -> f64 {
                 );
             }
         }
-        // A turn that ends early, as by resigning, is still allowed its whole budget.
-        seconds * 1e9 / game.last_ops(Seat::One).max(world.rules.budget) as f64
+        // A turn that ends early, as by resigning, counts as having spent them all.
+        seconds * 1e9 / game.last_ops(Seat::One).max(OPS) as f64
     }))
 }
 

@@ -1,6 +1,7 @@
 //! The unary and binary operators.
 
 use crate::bytecode::{Binary, Unary};
+use crate::limits::{POWER_PRICE, REMAINDER_PRICE};
 use crate::text::describe_number;
 use crate::value::key::Key;
 use crate::{Context, Fault, FaultKind, Outcome, Plain, Point, Value};
@@ -35,6 +36,8 @@ impl Context<'_> {
             },
             Unary::Not => (!self.condition(operand)?).into(),
             Unary::Condition => self.condition(operand)?.into(),
+            // As with any property, an object that has none reads as empty.
+            Unary::X | Unary::Y if operand.as_object().is_some() => Value::EMPTY,
             Unary::X => self.point(operand)?.x.into(),
             Unary::Y => self.point(operand)?.y.into(),
             Unary::Length => self.length(operand)?.into(),
@@ -59,9 +62,7 @@ impl Context<'_> {
             }
             Binary::Character => self.character(left, right),
             Binary::IsKey => self.is_key(left, right).map(Value::from),
-            Binary::Add | Binary::Subtract
-                if self.read_point(left)?.or(self.read_point(right)?).is_some() =>
-            {
+            Binary::Add | Binary::Subtract if self.is_point(left)? || self.is_point(right)? => {
                 self.shift(operator, left, right)
             }
             _ => {
@@ -91,7 +92,8 @@ impl Context<'_> {
             (Binary::Min | Binary::Max, _) if left.is_nan() || right.is_nan() => f64::NAN,
             (Binary::Min, _) => left.min(right),
             (Binary::Max, _) => left.max(right),
-            _ => power(left, right)?,
+            _ if right == 2.0 => left * left,
+            _ => self.charge(POWER_PRICE).and_then(|()| power(left, right))?,
         })
     }
 
@@ -99,7 +101,7 @@ impl Context<'_> {
         // It takes a step for each bit by which the two differ in size.
         let bits =
             if left.is_finite() { libm::ilogb(left).saturating_sub(libm::ilogb(right)) } else { 0 };
-        self.charge((bits.clamp(0, 2100) / 64 * 8) as usize)?;
+        self.charge(REMAINDER_PRICE * (1 + bits.clamp(0, 2100) as usize / 64))?;
         Ok(libm::fmod(left, right))
     }
 
@@ -108,6 +110,14 @@ impl Context<'_> {
         whole
             .try_into()
             .map_err(|_| out_of_range(format!("{} is too large for a point", self.describe(value))))
+    }
+
+    #[inline]
+    fn is_point(&mut self, value: &Value) -> Outcome<bool> {
+        // Most text in a sum is a short number, which is told from a point at a glance.
+        let is_plainly_not = value.long_text().is_none()
+            && value.as_text().is_some_and(|text| !text.bytes().any(|byte| byte == b','));
+        Ok(!is_plainly_not && self.read_point(value)?.is_some())
     }
 
     /// Adds or subtracts points. `empty` is (0,0), so that points can be added up in a variable.
@@ -164,7 +174,7 @@ fn power(base: f64, exponent: f64) -> Outcome<f64> {
     if base == 0.0 && exponent < 0.0 {
         return Err(Fault::new(FaultKind::DivisionByZero, format!("{} divides by 0", written())));
     }
-    match if exponent == 2.0 { base * base } else { libm::pow(base, exponent) } {
+    match libm::pow(base, exponent) {
         result if result.is_nan() && !base.is_nan() && !exponent.is_nan() => {
             Err(out_of_range(format!("{} is not a real number", written())))
         }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::limits::FORMAT_PRICE;
+use crate::limits::{FORMAT_PRICE, POINT_PRICE};
 use crate::value::SCALE;
 use crate::{Array, Context, Fault, FaultKind, Kind, Outcome, Point, Value, text};
 
@@ -53,6 +53,7 @@ impl<'a> Context<'a> {
         match value.kind() {
             Kind::Point(point) => Ok(Some(point)),
             Kind::Text(spelling) if text::may_be_number(spelling) => {
+                self.charge(POINT_PRICE)?;
                 self.charge_scan(spelling.len())?;
                 Ok(text::read_point(spelling))
             }

@@ -14,14 +14,12 @@ const EXACT_DIGITS: usize = 15;
 /// The number that text reads as: a sign, digits and at most one point, with or without blanks.
 #[inline]
 pub fn read_number(text: &str) -> Option<f64> {
-    let digit =
-        |number: u64, byte: u8| byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'));
-    if (1..=EXACT_DIGITS).contains(&text.len())
-        && let Some(number) = text.bytes().try_fold(0, digit)
-    {
-        return Some(number as f64);
-    }
-    may_be_number(text).then(|| read_any_number(text))?
+    let is_bare = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+    let is_trimmed = is_bare(text.as_bytes().first()) && is_bare(text.as_bytes().last());
+    let text = if is_trimmed { text } else { text.trim_matches(is_blank) };
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let size = if digits.len() <= EXACT_DIGITS { read_short(digits) } else { read_long(digits) }?;
+    Some(if text.starts_with('-') { 0.0 - size } else { size })
 }
 
 /// Whether the first byte leaves it open that the text reads as a number or a point.
@@ -34,13 +32,25 @@ pub fn may_be_number(text: &str) -> bool {
     )
 }
 
-fn read_any_number(text: &str) -> Option<f64> {
-    let text = text.trim_matches(is_blank);
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    if !digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-        return None;
+/// The digits and the power of ten are both exact, so their quotient is rounded only once.
+#[inline]
+fn read_short(digits: &str) -> Option<f64> {
+    let (mut whole, mut point) = (0_i64, None);
+    for (position, byte) in digits.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = whole * 10 + i64::from(byte - b'0'),
+            b'.' if point.is_none() && digits.len() > 1 => point = Some(position),
+            _ => return None,
+        }
     }
-    text.parse::<f64>().ok().map(|number| number + 0.0)
+    match point {
+        Some(point) => Some(whole as f64 / 10_i64.pow((digits.len() - point - 1) as u32) as f64),
+        None => (!digits.is_empty()).then_some(whole as f64),
+    }
+}
+
+fn read_long(digits: &str) -> Option<f64> {
+    digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then(|| digits.parse().ok())?
 }
 
 /// The point that text reads as: two items that read as whole numbers.
@@ -105,5 +115,16 @@ pub fn describe_number(number: f64) -> String {
         format!("{number:e}")
     } else {
         (number + 0.0).to_string()
+    }
+}
+
+#[test]
+fn short_numbers_read_as_long_ones_do() {
+    let mut random = crate::Random::new(1, 0);
+    for _ in 0..100_000 {
+        let length = random.below(EXACT_DIGITS as u64 + 1);
+        let digits: String =
+            (0..length).map(|_| char::from(b"0123456789."[random.below(11) as usize])).collect();
+        assert_eq!(read_short(&digits), read_long(&digits), "{digits}");
     }
 }

@@ -6,7 +6,7 @@ use super::push_folded;
 use crate::limits::BYTES_SCANNED;
 
 /// Up to this length, trying an ASCII part at each position costs little more than reading.
-const SHORT_PART: usize = 8;
+const SHORT_PART: usize = 6;
 
 /// Folding keeps lengths, so positions in folded text are those of the text itself.
 pub struct Search<'a> {

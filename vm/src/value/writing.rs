@@ -5,7 +5,7 @@ use super::heap::{Items, Unique};
 use super::key::Key;
 use super::table::Table;
 use super::{Array, Memory, Plain, SCALE, Value, tag};
-use crate::limits::{ELEMENT_BYTES, ELEMENTS_COPIED, ENTRY_BYTES, ENTRY_PRICE};
+use crate::limits::{ELEMENT_BYTES, ELEMENTS_COPIED, ENTRY_BYTES, ENTRY_PRICE, TABLE_PRICE};
 use crate::{Account, Fault, FaultKind, Outcome};
 
 impl Account {
@@ -87,6 +87,7 @@ impl Value {
             return Ok(self.unshared_at(0));
         }
         if self.is_empty() {
+            account.charge(TABLE_PRICE)?;
             *self = Value::new_table(&account.memory, 1, || {
                 let mut table = Table::default();
                 table.push(key, Value::EMPTY);
@@ -125,6 +126,7 @@ impl Value {
             return Ok(());
         }
         if self.tag() != tag::LIST || position + 1 != array.len() {
+            account.charge(TABLE_PRICE)?;
             self.become_table(account)?;
         }
         self.unshare(account)?;
