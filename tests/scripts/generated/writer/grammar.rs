@@ -33,7 +33,7 @@ pub const TYPES: &[Type] = &[
     Type {
         letter: 'i',
         literals: &[
-            "0", "1", "1", "2", "3", "7", "-1", "-5", "100", "16807", "2147483647", "-2147483648", "empty",
+            "0", "1", "1", "2", "3", "7", "-1", "-5", "100", "16807", "2147483647", "-2147483648", "empty", "2097152",
             "94906267", "9007199254740991", "-9007199254740992", "4503599627370496",
         ],
         elements: &["#l[$k]", "#l[$k]", "#g[$k][$k]", "#r[\"hits\"]", "#t[$y]", "#a[1][\"hits\"]"],
@@ -51,7 +51,7 @@ pub const TYPES: &[Type] = &[
             "number of armies in $o", "current number of enemy pieces", "number of cities in continent $k",
             "number of pieces where its hits > $k", "the hits of $o", "the moves of $o", "the fuel of $o",
             "the priority of $o", "the tally of $o", "sequence($o)", "distance($o, $p)", "the day", "the budget",
-            "the speed of $o", "the age of $o", "number of pieces within $k of $o",
+            "the speed of $o", "distance(#o, #o)", "distance(#p, #p)", "the tally of #o", "the x of #v", "the age of $o", "number of pieces within $k of $o",
         ],
     },
     // Any number.
@@ -219,6 +219,49 @@ pub const BLOCKS: &[&str] = &[
     "try ; … ; catch #v ; … ; end try",
     "try ; … ; finally ; … ; end try",
     "try ; … ; catch #v ; … ; finally ; … ; end try",
+];
+
+#[rustfmt::skip]
+pub const TIGHT_HEADS: &[&str] = &[
+    "repeat with j = 1 to the number of elements in #l", "repeat with j = 1 to the number of elements in #l",
+    "repeat with j = 2 to the number of elements in #l - 1", "repeat with j = the number of elements in #l down to 1",
+    "repeat with j = 1 to 5", "repeat with j = 1 to 4", "repeat with j = 2 to 3", "repeat with j = 0 to $k",
+    "repeat with j = $k to 8 step 2", "repeat with j = 5 down to $k", "repeat with j = -2 to 2", "repeat with j = 1 to 30",
+    "repeat with j = 2097148 to 2097154", "repeat with j = 2147483644 to 2147483650",
+    "repeat with j = -2147483645 down to -2147483651", "repeat with j = 9007199254740987 to 9007199254740991",
+    "repeat with j = #i - 3 to #i",
+];
+
+#[rustfmt::skip]
+pub const TIGHT_STATEMENTS: &[&str] = &[
+    "add #l[j] to #i", "add #l[j] * j to #i", "add #l[j + 1] - #l[j - 1] to #i", "add #l[j + #k] to #n",
+    "put j into #l[j]", "put #l[j] + 1 into #l[j]", "put #l[j - 1] into #l[j]", "put #l[j + 1] * 0.5 into #l[j]",
+    "add $i to #l[j + 1]", "put #l[j] into #l[6 - j]", "put $i into #l[j * 2]", "add #g[#k][j] to #i",
+    "put j into #g[#k][j]", "add #g[j][#k] to #g[j][1]", "add TABLE[j] to #i", "add #l[#l[j]] to #i",
+    "if #l[j] > #i then put #l[j] into #i", "if #l[j] < $i then put 0 into #l[j]", "put #l into #g[j]",
+    "put j * j into #i", "put j * j * j + #i into #i", "put j * 4294967296 into #i", "put (j + 3) * (j - 2) * 2048 into #i",
+    "put #i * 16807 mod 2147483647 into #i", "put (#i mod 4194304) * (#i mod 2147483648) * j into #i",
+    "put (#i * 31 + j) mod 1000003 into #i", "put abs(#i - j) + max(j, #k) into #i", "put -j div 3 + j mod -4 into #i",
+    "put floor((j + #i) / 2) into #i", "put j + j into #i", "add j / 3 to #n", "put (j, -j) into #p",
+    "add the x of #p * the y of #p to #i", "add length(#s) * j to #i", "put char j of #s after #s",
+    "add 1 to #t[j]", "add #a[j][\"hits\"] to #i", "add j to #r[\"hits\"]",
+    "if j = $k then exit repeat", "if j mod 2 = 0 then next repeat",
+];
+
+/// What makes a test that was hoisted out of a loop untrue.
+#[rustfmt::skip]
+pub const UPSETS: &[&str] = &[
+    "put #l into #l", "if j = $k then put #l into #l", "if j = $k then put [1] into #l", "append j to #l",
+    "delete #l[the number of elements in #l]", "put #g[1] into #l", "put $s into #l[j]", "put [j] into #l[j]",
+    "push #l, j", "swap #l[j], #i", "put j + 1 into j", "add 1 to #k", "note #l", "put #g into #g",
+];
+
+/// What fails now and then.
+pub const FAILURES: &[&str] = &[
+    "if $i mod 3 = 0 then throw $v",
+    "if $b then throw $i",
+    "get 1 / (random(3) - 1)",
+    "get same(\"x\") * $i",
 ];
 
 /// `note` keeps every digit of what it is given without printing much.

@@ -72,7 +72,7 @@ impl Plan {
 }
 
 pub fn script(mut dice: Dice, plan: Plan) -> String {
-    let tameness = dice.pick(&[25, 80, 250, 250]);
+    let tameness = dice.pick(&[25, 80, 250, 2000]);
     let mut writer =
         Writer { dice, plan, tameness, callable: Vec::new(), named: BTreeSet::new(), loops: 0 };
     let globals: Vec<String> = GLOBALS.chars().map(|letter| format!("{letter}0")).collect();
@@ -156,6 +156,13 @@ impl Writer {
             body += &self.fill(&format!("if $b then return ${}\n", result.unwrap_or('v')), 1);
         }
         body += &self.fill(&format!("return ${}\n", result.unwrap_or('i')), 2);
+        if self.dice.one_in(3) {
+            // The caller's registers must outlive an error that is caught further down.
+            let failing = self.dice.pick(grammar::FAILURES);
+            let failing = self.fill(failing, 1);
+            let fallback = self.fill(&format!("return ${}\n", result.unwrap_or('i')), 0);
+            body = self.guarded(&format!("{failing}\n{body}")) + &fallback;
+        }
         if self.dice.one_in(8) {
             body = format!(
                 "try\n{}finally\n{}end try\n",
@@ -230,6 +237,7 @@ impl Writer {
     fn statement(&mut self, depth: usize) -> String {
         let template = match self.dice.below(12) {
             0..=3 if depth > 0 => return self.compound(depth - 1),
+            10 | 11 if depth > 0 => return self.tight_loop(),
             4 if self.loops > 0 => {
                 self.dice.pick(&["if $b then exit repeat", "if $b then next repeat"]).into()
             }
@@ -257,6 +265,22 @@ impl Writer {
         let lines = template.split(" ; ").map(line).collect();
         self.loops -= is_loop;
         lines
+    }
+
+    /// An innermost counted loop of the kind that native code hoists its tests out of.
+    fn tight_loop(&mut self) -> String {
+        let head = self.dice.pick(grammar::TIGHT_HEADS);
+        let mut lines = self.fill(head, 0) + "\n";
+        for _ in 0..=self.dice.below(3) {
+            let template = match self.dice.below(12) {
+                0 => self.dice.pick(grammar::UPSETS).to_owned(),
+                1 if let Some(call) = self.call(Some('i')) => format!("add j + {call} to #i"),
+                2 if let Some(call) = self.call(None) => call,
+                _ => self.dice.pick(grammar::TIGHT_STATEMENTS).to_owned(),
+            };
+            lines += &indented(&self.fill(&template, 0));
+        }
+        lines + "end repeat\n"
     }
 
     fn call(&mut self, result: Option<char>) -> Option<String> {

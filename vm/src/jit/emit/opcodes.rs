@@ -243,8 +243,7 @@ fn result_types(op: &Op) -> Types {
         | Op::Unary { operator: Unary::Not | Unary::Condition | Unary::Exists, .. } => {
             Types::BOOLEAN
         }
-        Op::Count { .. }
-        | Op::Unary { operator: Unary::X | Unary::Y | Unary::Length | Unary::Count, .. } => {
+        Op::Count { .. } | Op::Unary { operator: Unary::Length | Unary::Count, .. } => {
             Types::INTEGER
         }
         Op::ById { optional, .. }
