@@ -11,6 +11,7 @@ use super::Player;
 use crate::ids::Id;
 use crate::nouns::{self, CITY, CONTINENT, PIECE};
 use crate::prices::LOOKUP;
+use crate::rules::Kind;
 
 /// How many of the objects that do exist a message lists.
 const EXAMPLES: usize = 4;
@@ -131,6 +132,8 @@ impl Player {
         );
         let help = if !is_id && muster_vm::text::read_number(&text).is_some() {
             "text is a name or an ID, so for a sequence number that is held as text in x, write `x + 0`".into()
+        } else if let Some(kind) = Kind::from_name(&text).map(Kind::name) {
+            format!("that is a kind, so for pieces write `{kind} 1` or `every {kind}`")
         } else if let Some(name) = self.similar_name(account, noun, &text)?.filter(|_| !is_id) {
             format!("did you mean \"{name}\"?")
         } else {

@@ -36,10 +36,11 @@ impl Reader<'_> {
         let (mut ids, mut cells, mut counts) = (Seen::new(), Seen::new(), [0; 100]);
         let mut cities = Vec::new();
         for entry in entries {
-            let Some(city) = self.city(entry, map) else { continue };
-            self.check_unique(&mut ids, city.id, entry.id.span(), || {
-                format!("two cities have the ID \"{}\"", city.id)
-            });
+            let id = entry.id.get_ref();
+            let message = || format!("two cities have the ID \"{id}\"");
+            let is_new = self
+                .faultless(|reader| reader.check_unique(&mut ids, id, entry.id.span(), message));
+            let Some(city) = is_new.and_then(|()| self.city(entry, map)) else { continue };
             self.check_unique(&mut cells, city.at.reading_order(), entry.at.span(), || {
                 "two cities share a cell".into()
             });
@@ -72,9 +73,18 @@ impl Reader<'_> {
         }
         let continent = map.region_at(at);
         if id.continent() != continent {
-            let message = format!(
-                "this city is on continent \"{continent}\", so its ID must start with {continent}"
-            );
+            let named = id.continent();
+            let message = match map.region(named).and_then(|cells| cells.iter().next()) {
+                Some(cell) if map.is_land(cell) => format!(
+                    "an ID that starts with {named} belongs on continent \"{named}\", and this city is on other land"
+                ),
+                Some(_) => format!(
+                    "a city's ID starts with that of its continent, and \"{named}\" is an ocean"
+                ),
+                None => format!(
+                    "this city is on continent \"{continent}\", so its ID must start with {continent}"
+                ),
+            };
             return self.wrong(codes::WORLD_ID, entry.id.span(), message);
         }
         if builds.is_some_and(|kind| kind.domain() == Domain::Sea) && !map.sea().touches(at) {
