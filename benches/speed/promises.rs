@@ -7,9 +7,9 @@ use muster_vm::Engine;
 use crate::measure::{self, Rows, least, timed};
 
 const GOAL: f64 = 15.0;
-const SIZES: [usize; 2] = [5_000, 50_000];
+const SIZES: [usize; 2] = [2_000, 20_000];
 /// Each run does it all several times, so that compiling counts for little.
-const ROUNDS: usize = 40;
+const ROUNDS: usize = 10;
 const RUNS: usize = 3;
 
 const LIST: &str = "append i to t";

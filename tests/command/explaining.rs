@@ -24,6 +24,7 @@ fn a_word_is_found_as_a_script_writes_it() {
         ("on arrived", "on arrived"),
         ("cities", "city, a noun"),
         ("append", "append X to C"),
+        ("&&", "A && B"),
     ] {
         desk.run(&format!("explain {topic}")).ends(0).prints(&format!("{heading}\n\n"));
     }

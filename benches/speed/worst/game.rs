@@ -14,6 +14,7 @@ pub const CROWDED: &[Row] = &[
     (ALL, "get city id 1001"),
     (ALL, "get \"Home Army 900\" is a piece or there is an army \"Home 900\""),
     (NAMED, "get the id of u"),
+    (NAMED, "set the mission of u to 1 ; get there is a u"),
     (ALL, "try ; get piece \"nobody\" ; catch e ; end try"),
     (ALL, "try ; get army 5000 of continent 1 ; catch e ; end try"),
     (ALL, "get the hits of current army 900 of continent 1"),

@@ -113,6 +113,8 @@ pub const ROWS: &[Row] = &[
     (TABLE, "put t into a ; put 1 into a[1]"),
     (TABLE, "get t = t"),
     (TABLE, "get the keys of t"),
+    (TABLE, "add 1 to any element of t"),
+    (TABLE, "add 1 to first element of t ; add 1 to last element of t"),
     (TABLE, "get any element of t"),
     (TABLE, "get first element of t + last element of t + the number of elements in t"),
     (TABLE, "repeat for each key k in t ; get k is among the keys of t ; end repeat"),

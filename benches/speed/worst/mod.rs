@@ -28,7 +28,7 @@ type Row = (&'static str, &'static str);
 /// An ordinary mix of arithmetic, tests and elements, in local variables.
 const PLAIN: Row = (
     "",
-    "add 1 to count ; put four[count mod 4 + 1] into x ; if x > 6 then put x * 3 - count into y else add x to y",
+    "add 1 to count ; put steps[count mod 4 + 1] into x ; if x > 6 then put x * 3 - count into y else add x to y",
 );
 
 const PRELUDE: &str = include_str!("prelude.muster");
@@ -73,7 +73,7 @@ fn script((setting, statements): Row) -> String {
     // Several copies make the loop's own ops count for little.
     let body = format!("{statements} ; ").repeat(8);
     let handlers = format!(
-        "on start ; {setting} ; end start ; on turn ; if the day is 1 then exit turn ; put the budget - {OPS} into stop ; put [5, 6, 7, 8] into four ; repeat while the budget > stop ; {body}end repeat ; end turn\n"
+        "on start ; {setting} ; end start ; on turn ; if the day is 1 then exit turn ; put the budget - {OPS} into stop ; put [5, 6, 7, 8] into steps ; repeat while the budget > stop ; {body}end repeat ; end turn\n"
     );
     PRELUDE.to_owned() + &handlers.replace(" ; ", "\n")
 }

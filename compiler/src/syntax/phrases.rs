@@ -332,4 +332,48 @@ pub const PHRASES: &[Phrase] = &[
             in arithmetic and false as a condition.",
         example: "put empty + 1 --> 1",
     },
+    Phrase {
+        words: &[
+            "pi", "infinity", "quote", "space", "tab", "cr", "linefeed", "formfeed", "comma",
+            "colon", "true", "false",
+        ],
+        forms: "space tab return cr linefeed formfeed quote comma colon\npi infinity true false up down zero … ten",
+        manual: "The constants. `return`, `cr` and `linefeed` are all character 10.",
+        example: "put quote & two * pi & quote --> \"6.283185\"",
+    },
+    Phrase {
+        words: &["&", "&&"],
+        forms: "A & B\nA && B",
+        manual: "Joins text. `&&` puts a space between; for conditions there is `and`.",
+        example: "put \"army\" && 1 & 2 --> army 12",
+    },
+    Phrase {
+        words: &["@"],
+        forms: "on NAME @PARAMETER",
+        manual: "The parameter takes a variable or an element, and its value is stored back \
+            however the call ends.",
+        example: "on bump @n\n  add 1 to n\nend bump\non main\n  bump total\n  put total --> 1\nend main",
+    },
+    Phrase {
+        words: &["point", "rect", "within"],
+        forms: "(X,Y)\nPOINT is within RECT\nSELECTOR within N of PLACE",
+        manual: "A point is two whole numbers, and points add and subtract. A rect is the text \
+            `left,top,right,bottom`, whose right and bottom edges are outside. In a selector, \
+            `within` is straight distance.",
+        example: "put (1,2) + (2,2) is within \"0,0,4,5\" --> true",
+    },
+    Phrase {
+        words: &["ordering"],
+        forms: "function ordering pieces",
+        manual: "Gets your pieces, oldest first, just before each roll, and returns them in the \
+            order in which they are numbered and play. The stock ones are `orderings/oldest`, \
+            `orderings/kind` and `orderings/frontline`.",
+        example: "function ordering pieces\n  return reverse(pieces)\nend ordering",
+    },
+    Phrase {
+        words: &["first", "middle", "last", "any"],
+        forms: "first|second|…|tenth|middle|last|any THING [of X]",
+        manual: "Picks a chunk or an object by its position. `any` draws one at random.",
+        example: "put first char of \"go\" & last word of \"due east\" --> geast",
+    },
 ];
