@@ -143,6 +143,13 @@ always-fails build "tank" in city 1
 always-fails repeat with i = 1 to 2 step 0 ; end repeat
 always-fails put "[" & the keys of total
 always-empty put its fuel
+always-fails put the hits of battleship
+always-fails move army to "Paris"
+join-as-and put total = 1 && total > 0 => put total = 1 and total > 0
+join-as-and put total > 1 && total = 0
+join-as-and if (total > 1) && (total < 9) then put 1
+object-as-text put this continent contains army 1
+- put total && total = "1 1" and "1 1" = total && total
 unexpected put 1 + into t ; put t
 unexpected set the plan of me to ; put the plan of me
 unexpected repeat with i = 1 ; put i ; exit repeat ; end repeat
@@ -181,6 +188,10 @@ class-name class land
 class-name class boat extends sea
 script-subject script of every army in "America" ; end script
 script-subject script of every cell ; end script
+script-subject script of army ; end script => script of every army ; end script
+unreachable-code script of "Chicago" ; on turn ; end turn ; end script
+unreachable-code script of every army ; on built ; end built ; end script
+- script of every ocean ; on act ; end act ; on built ; end built ; end script
 script-subject script of total ; end script
 script-subject script of enemy city "A" ; end script
 always-empty script of every city ; on built ; put the fuel of me ; end built ; end script

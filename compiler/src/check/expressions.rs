@@ -67,7 +67,14 @@ impl<'a> Checker<'a> {
     fn conform(&mut self, tree: &tree::Expression, value: Expression, wanted: Type) -> Expression {
         self.expect(&value, wanted);
         match wanted {
-            Type::Object | Type::Objects | Type::Place => self.resolve_literal(value, false),
+            Type::Object | Type::Objects | Type::Place => {
+                self.warn_if_kind_as_object(tree, &value);
+                self.resolve_literal(value, false)
+            }
+            Type::Boolean => {
+                self.warn_if_join_as_condition(tree);
+                value
+            }
             Type::Kind | Type::Direction => {
                 self.warn_if_constant_meant(tree, Some(wanted));
                 value

@@ -152,9 +152,26 @@ impl<'a> Checker<'a> {
                 && !called.contains(&HandlerId(index as u32))
                 && !self.declared.doubtful.contains(key)
             {
-                misspelt(tree).into_iter().for_each(|warning| self.report(warning));
+                let warning =
+                    misspelt(tree).or_else(|| self.unheard(self.declared.handlers[index]));
+                warning.into_iter().for_each(|warning| self.report(warning));
             }
         }
+    }
+
+    /// A built-in message in a block that does not lie on its path.
+    fn unheard(&self, Handler { tree, block }: Handler<'a>) -> Option<Diagnostic> {
+        let message = message(tree.name.key())?;
+        let noun =
+            self.declared.messages.noun_of(block?).filter(|&noun| !self.lexicon.is_region(noun));
+        let is_site = noun.map(|noun| self.lexicon.noun(noun).role == muster_vm::NounRole::Site);
+        let is_unheard =
+            !message.is_event() || is_site.is_some_and(|is_site| is_site != (message.to == CITY));
+        let text =
+            format!("`{}` goes to {}, so this block never hears it", message.name, message.to);
+        let note = "a handler at the top level hears every message";
+        is_unheard
+            .then(|| Diagnostic::new(codes::UNREACHABLE_CODE, tree.name.span, text).with_note(note))
     }
 }
 

@@ -10,6 +10,7 @@ mod control;
 mod declarations;
 mod dispatchers;
 mod expressions;
+mod habits;
 mod lexicon;
 mod loops;
 mod messages;

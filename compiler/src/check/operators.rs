@@ -138,6 +138,8 @@ impl<'a> Checker<'a> {
             };
         }
         links.first().into_iter().for_each(|link| self.warn_about_comparison(first, link));
+        links.first().into_iter().for_each(|link| self.warn_if_object_searched(first, link));
+        self.warn_if_join_between_comparisons(first, links);
         sequence.finish()
     }
 

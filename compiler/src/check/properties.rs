@@ -142,6 +142,9 @@ impl<'a> Checker<'a> {
         of: &'a tree::Expression,
     ) -> Expression {
         let object = self.expression(of);
+        if !super::habits::OF_KINDS.contains(&name.key()) {
+            self.warn_if_kind_as_object(of, &object);
+        }
         self.check_owner(name, self.lexicon.word(index), object)
     }
 

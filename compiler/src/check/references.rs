@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
     }
 
     /// An expression that names an object or a place.
-    fn object(&mut self, tree: &'a tree::Expression, optional: bool) -> Expression {
+    pub(super) fn object(&mut self, tree: &'a tree::Expression, optional: bool) -> Expression {
         if let ExpressionKind::Reference(reference) = &unwrapped(tree).kind {
             return self.reference(tree.span, reference, optional);
         }

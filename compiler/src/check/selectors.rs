@@ -7,7 +7,7 @@ use super::operators::compare;
 use super::values::{boolean, empty};
 use super::{Checker, with_article};
 use crate::checked::{
-    Action, Block, Change, Exit, Expression, Operation, Query, Statement, Variable,
+    Action, Block, Change, Exit, Expression, Kind, Operation, Query, Statement, Variable,
 };
 use crate::diagnostics::{Diagnostic, Span, codes};
 use crate::syntax::tree::{self, Name};
@@ -117,11 +117,18 @@ impl<'a> Checker<'a> {
         tree: &'a tree::Selector,
         when: When,
         alias: Option<&'a Name>,
+        optional: bool,
     ) -> Box<Selection> {
         let selector = self.head(tree);
         let (mut filters, mut operands, mut test) = (Vec::new(), Vec::new(), None);
         for filter in &tree.filters {
-            filters.push(self.filter(filter, &mut operands));
+            filters.push(match filter {
+                tree::Filter::In(container) if optional => {
+                    operands.push(self.object(container, true));
+                    Filter::In(())
+                }
+                _ => self.filter(filter, &mut operands),
+            });
         }
         if let Some(condition) = &tree.condition {
             let variable = self.hidden();
@@ -175,7 +182,7 @@ impl<'a> Checker<'a> {
         tree: &'a tree::Selector,
         alias: Option<&'a Name>,
     ) -> Expression {
-        let selection = self.selection(span, tree, When::Present, alias);
+        let selection = self.selection(span, tree, When::Present, alias, false);
         self.listed(*selection)
     }
 
@@ -195,8 +202,13 @@ impl<'a> Checker<'a> {
         current: bool,
         tree: &'a tree::Selector,
     ) -> Expression {
-        let selection =
-            self.selection(span, tree, if current { When::Present } else { When::Roll }, None);
+        let selection = self.selection(
+            span,
+            tree,
+            if current { When::Present } else { When::Roll },
+            None,
+            false,
+        );
         self.counted(span, *selection)
     }
 
@@ -217,8 +229,32 @@ impl<'a> Checker<'a> {
         negated: bool,
         tree: &'a tree::Selector,
     ) -> Expression {
-        let selection = self.selection(span, tree, When::Present, None);
-        self.any_fits(span, *selection).negated_if(negated)
+        let mut selection = self.selection(span, tree, When::Present, None, true);
+        let mut tests = self.container_tests(&mut selection);
+        let any = self.any_fits(span, *selection);
+        if tests.is_empty() {
+            return any.negated_if(negated);
+        }
+        tests.push(any);
+        Expression::all_of(span, tests).giving(Type::Boolean).negated_if(negated)
+    }
+
+    /// There is nothing in a container that does not exist, so each that is looked up is tested first.
+    #[inline(never)]
+    fn container_tests(&mut self, selection: &mut Selection) -> Vec<Expression> {
+        use Operation::{ById, ByName, BySequence};
+        let may_be_missing = |operand: &&mut Expression| matches!(operand.kind, Kind::Apply(ById { optional, .. } | ByName { optional, .. } | BySequence { optional, .. }, _) if optional);
+        let test = |operand: &mut Expression| {
+            let (span, held) = (operand.span, self.hidden());
+            let find = Statement::assign(
+                held,
+                std::mem::replace(operand, Expression::variable(span, held)),
+            );
+            compare(span, Comparison::NotEqual, operand.clone(), empty(span))
+                .priced(0)
+                .after(vec![find])
+        };
+        selection.operands.iter_mut().filter(may_be_missing).map(test).collect()
     }
 
     #[inline(never)]
@@ -240,7 +276,7 @@ impl<'a> Checker<'a> {
         tree: &'a tree::Selector,
         to: Option<&'a tree::Expression>,
     ) -> Expression {
-        let selection = self.selection(span, tree, When::Present, None);
+        let selection = self.selection(span, tree, When::Present, None, false);
         let place = match (to, &mut self.frame.origin) {
             (Some(to), _) => self.typed(to, Type::Place),
             (None, Some(origin)) => {

@@ -36,6 +36,15 @@ impl<'a> Checker<'a> {
             ExpressionKind::Property { name, of: None } if name.key() == "capital" => {
                 Some(Scope::Capital)
             }
+            ExpressionKind::Name(name) if self.is_kind(name.key()) => {
+                let error = Diagnostic::new(
+                    codes::SCRIPT_SUBJECT,
+                    name.span,
+                    format!("`{name}` alone is a kind"),
+                );
+                self.report(error.with_fix("write `every`", name.span.before(), "every "));
+                None
+            }
             ExpressionKind::Reference(reference) => {
                 let (
                     Selector { owner: None, classes: 0, noun },

@@ -320,4 +320,17 @@ codes! { Check:
         wrong: "on pair a, b\n  put a && b\nend pair\non main\n  pair(1, 2)\nend main\n",
         right: "on pair a, b\n  put a && b\nend pair\non main\n  pair 1, 2\nend main\n",
     }
+    Warning JOIN_AS_AND = "join-as-and" {
+        title: "`&&` stands where `and` seems to be meant",
+        explanation: "`&&` joins two texts with a space, before any comparison is made.",
+        wrong: "on main a, b\n  if a > 0 && b > 9 then put 1\nend main\n",
+        right: "on main a, b\n  if a > 0 and b > 9 then put 1\nend main\n",
+    }
+    Warning OBJECT_AS_TEXT = "object-as-text" {
+        title: "`is in` or `contains` searches an object's ID",
+        explanation: "These two work on text, and an object's text is its ID. \
+            They do not ask what lies in a container.",
+        wrong: "on turn\n  put army 1 is in continent 2\nend turn\n",
+        right: "on turn\n  put the region of army 1 is continent 2\nend turn\n",
+    }
 }
