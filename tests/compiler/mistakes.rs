@@ -150,6 +150,8 @@ join-as-and put total > 1 && total = 0
 join-as-and if (total > 1) && (total < 9) then put 1
 object-as-text put this continent contains army 1
 - put total && total = "1 1" and "1 1" = total && total
+unexpected move my armies to "Paris" => move all my armies to "Paris"
+unexpected halt all the armies => halt all armies
 unexpected put 1 + into t ; put t
 unexpected set the plan of me to ; put the plan of me
 unexpected repeat with i = 1 ; put i ; exit repeat ; end repeat

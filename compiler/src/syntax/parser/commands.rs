@@ -1,7 +1,7 @@
 //! Commands of the vocabulary, matched against their patterns.
 
 use super::{Context, Failed, Parsed, Parser};
-use crate::diagnostics::codes;
+use crate::diagnostics::{Diagnostic, codes};
 use crate::syntax::Role;
 use crate::syntax::grammar::{Part, Pattern, Slot};
 use crate::syntax::tree::*;
@@ -41,6 +41,9 @@ impl<'a> Parser<'a> {
             (self.position, self.mistakes, self.muted) = (start, before.1, before.2.clone());
             tried += 1;
         }
+        if let Some(error) = self.plural_without_all(start + 1) {
+            return Err(self.fail(error));
+        }
         let _ = self.read_command(best);
         if let Some(error) =
             self.diagnostics[before.0..].last_mut().filter(|error| error.code == codes::UNEXPECTED)
@@ -49,6 +52,24 @@ impl<'a> Parser<'a> {
             error.notes.push(format!("the form is `{}`", forms.join("` or `")));
         }
         Err(Failed)
+    }
+
+    /// `move my armies to …` or `move all the armies to …`.
+    fn plural_without_all(&self, subject: usize) -> Option<Diagnostic> {
+        let key = |at| self.lexemes.key(at);
+        let head = subject + if (key(subject), key(subject + 1)) == ("all", "the") { 2 } else { 0 };
+        let noun = self.known_head(head)?;
+        if !key(noun).ends_with('s') || self.is_own_value(noun) || self.begins_index(noun + 1) {
+            return None;
+        }
+        let (first, head) = (self.lexemes.span(subject), self.lexemes.span(head));
+        let span = first.to(self.lexemes.span(noun));
+        let error = Diagnostic::new(
+            codes::UNEXPECTED,
+            span,
+            "several objects are named with `all` or `every`",
+        );
+        Some(error.with_fix("write `all`", first.before().to(head.before()), "all "))
     }
 
     fn read_command(&mut self, reading: Reading<'a>) -> Parsed<StatementKind> {
