@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::frame::Operands;
-use crate::bytecode::{Binary, Handler, Op, Register, Setting, ShapeId, Source, To, Walk};
+use crate::bytecode::{Handler, Op, Register, Setting, ShapeId, Source, To, Walk};
 use crate::value::SCALE;
 use crate::{Fault, FaultKind, Outcome, Plain, Value, text};
 
@@ -171,7 +171,9 @@ impl Machine {
         if !(if step < 0.0 { now >= limit } else { now <= limit }) {
             return Ok(true);
         }
-        operands.replace(counter, context.binary(Binary::Add, &now.into(), &step.into())?);
+        // A step that is lost in rounding would repeat this pass for ever, so it ends the loop.
+        let next = if now + step == now { f64::NAN } else { now + step };
+        operands.replace(counter, next.into());
         if let Some(variable) = variable {
             operands.replace(variable.0, now.into());
         }

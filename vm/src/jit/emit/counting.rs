@@ -1,5 +1,6 @@
 //! Counted loops.
 
+use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
 
@@ -56,10 +57,10 @@ impl Emitter<'_> {
             let now = Bits::new(Types::INTEGER, now.body).within(now.magnitude);
             (now, self.binary_integer(Binary::Add, now, step))
         } else {
-            (
-                Bits::new(Types::FLOAT, self.float(now)),
-                Bits::new(Types::FLOAT, self.binary_float(Binary::Add, now, step)),
-            )
+            let (now, next) = (self.float(now), self.binary_float(Binary::Add, now, step));
+            let moves = self.builder.ins().fcmp(FloatCC::NotEqual, now, next);
+            self.guard(moves);
+            (Bits::new(Types::FLOAT, now), Bits::new(Types::FLOAT, next))
         };
         self.finish(To(counter), next, &[]);
         variable.into_iter().for_each(|variable| self.finish(variable, now, &[]));
