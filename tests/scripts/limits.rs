@@ -173,7 +173,7 @@ fn every_road_to_exhausting_the_host_meets_a_limit() {
                 .into(),
             OutOfBudget,
         ),
-        ("repeat with i = 2 ^ 53 to 2 ^ 54 ; end repeat".into(), OutOfBudget),
+        ("repeat with i = 1 to infinity ; end repeat".into(), OutOfBudget),
         ("repeat forever ; append [it] to it ; end repeat".into(), OutOfMemory),
     ];
     let trial = Trial { budget: Some(200_000), ..memory(1 << 20) };
