@@ -27,20 +27,21 @@ fn play(bot: &Program, seed: u64, engine: Engine) -> (u64, u64) {
 
 pub fn speed(_: &Rows) -> bool {
     println!("{:28}{:>10}{:>10}{:>8}", "milliseconds a game", "auto", "off", "ratio");
-    let ratios = [("one game, with compiling", 1), ("ten games", 10)].map(|(name, games)| {
-        let batch = |engine| {
-            let bot = stock("admiral");
-            timed(|| (0..games).map(|seed| play(&bot, seed, engine)).collect::<Vec<_>>())
-        };
-        let [auto, off] = least_of_each(3, || {
-            let [(auto, results), (off, expected)] = [Engine::Auto, Engine::Off].map(batch);
-            assert_eq!(results, expected);
-            [auto, off]
+    let ratios = [("one game, with compiling", 1), ("ten games", 10), ("a hundred games", 100)]
+        .map(|(name, games)| {
+            let batch = |engine| {
+                let bot = stock("admiral");
+                timed(|| (0..games).map(|seed| play(&bot, seed, engine)).collect::<Vec<_>>())
+            };
+            let [auto, off] = least_of_each(3, || {
+                let [(auto, results), (off, expected)] = [Engine::Auto, Engine::Off].map(batch);
+                assert_eq!(results, expected);
+                [auto, off]
+            });
+            let each = 1e3 / games as f64;
+            println!("{name:28}{:10.1}{:10.1}{:8.2}", auto * each, off * each, auto / off);
+            auto / off
         });
-        let each = 1e3 / games as f64;
-        println!("{name:28}{:10.1}{:10.1}{:8.2}", auto * each, off * each, auto / off);
-        auto / off
-    });
     ratios.iter().all(|&ratio| ratio <= TIME_GOAL)
 }
 

@@ -109,6 +109,9 @@ pub(crate) enum Operator {
 pub(crate) struct Instruction {
     /// Either `quick` or, while the JIT wants to watch or to take over, `Step`.
     current: AtomicU8,
+    /// Whether the JIT is still recording what it does.
+    #[cfg(feature = "jit")]
+    pub(crate) watched: std::sync::atomic::AtomicBool,
     pub(crate) quick: Opcode,
     pub(crate) operator: Operator,
     /// Whether `left` and `right` are temporaries that the result does not overwrite.

@@ -48,8 +48,8 @@ struct Settings {
     watched_runs: u8,
     /// Ops between samples. It is prime, so as not to fall into step with a loop.
     sample: i64,
-    /// A handler is hot once it has interpreted this many ops for each of its opcodes, which takes
-    /// about as long as compiling it would.
+    /// A handler is hot once it has interpreted this many ops for each of its opcodes. In a bot,
+    /// native code saves about what compiling costs over as many again.
     hot_in_all: u64,
     /// It is also hot on this many in one outermost call, since such a burst tends to go on.
     hot_in_burst: u64,
@@ -73,10 +73,10 @@ impl Native {
             Engine::Auto => Settings {
                 watched_runs: 48,
                 sample: 9973,
-                hot_in_all: 16_000,
+                hot_in_all: 80_000,
                 hot_in_burst: 3000,
                 patience: 4000,
-                exits: 100,
+                exits: 2000,
                 spare_ops: 120,
                 attempts: 8,
             },

@@ -13,8 +13,8 @@ use crate::machine::{Machine, Stop};
 
 /// Native frames may take this much of the thread's stack. Deeper calls are interpreted.
 const NATIVE_STACK: usize = 256 << 10;
-/// A burst shorter than this is not worth starting the compiler for, however small the handler.
-const LEAST_BURST_OPCODES: u64 = 30;
+/// A smaller handler takes as long to compile as one of this size.
+const LEAST_OPCODES: u64 = 30;
 
 /// Ops that the interpreter could run in the time that it takes to enter native code and return.
 const CROSSING_OPS: i64 = 40;
@@ -77,9 +77,7 @@ impl Machine {
                 }
             }
         }
-        let feedback = native.watches[frame.routine().id.index()].feedback.get(frame.position());
-        let is_watched =
-            feedback.is_some_and(|feedback| feedback.runs() < native.settings.watched_runs);
+        let is_watched = frame.instruction().watched.load(Relaxed);
         if is_watched || self.session.retrace > 0 {
             self.retrace(native, floor)
         } else {
@@ -111,8 +109,9 @@ impl Machine {
         if let (Op::Checkpoint { .. }, Some(gate)) = (op, watch.gate(position)) {
             gate.observe(operands);
         }
-        if feedback.count(native.settings.watched_runs) && !watch.holds(op, position) {
-            routine.code[position].set_quick(true);
+        if feedback.count(native.settings.watched_runs) {
+            frame.instruction().watched.store(false, Relaxed);
+            frame.instruction().set_quick(!watch.holds(op, position));
         }
         let returned = self.step(floor)?;
         if std::ptr::eq(self.frames[self.top].at, frame.at.wrapping_add(1))
@@ -132,13 +131,12 @@ impl Machine {
         if watch.is_hot() {
             return;
         }
-        let (ops, opcodes) = (settings.sample as u64, routine.code.len() as u64);
+        let (ops, opcodes) =
+            (settings.sample as u64, (routine.code.len() as u64).max(LEAST_OPCODES));
         let heat = watch.heat.fetch_add(ops, Relaxed);
         let burst = self.session.burst.entry(routine.id.index()).or_default();
         *burst += ops;
-        if heat >= settings.hot_in_all * opcodes
-            || *burst > settings.hot_in_burst * opcodes.max(LEAST_BURST_OPCODES)
-        {
+        if heat >= settings.hot_in_all * opcodes || *burst > settings.hot_in_burst * opcodes {
             watch.turn_hot(routine);
         }
     }
@@ -148,8 +146,9 @@ impl Machine {
     fn code_at(&mut self, native: &Native, frame: Frame) -> Option<Code> {
         let watch = &native.watches[frame.routine().id.index()];
         let gate = watch
-            .gate(frame.position())
-            .filter(|gate| watch.is_hot() && !gate.refused.load(Relaxed))?;
+            .is_hot()
+            .then(|| watch.gate(frame.position()))?
+            .filter(|gate| !gate.refused.load(Relaxed))?;
         if stack_pointer() < self.session.stack_limit
             || frame.level.deeper(emit::LEVEL_MARGIN).is_none()
         {

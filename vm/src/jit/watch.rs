@@ -80,7 +80,10 @@ impl Watch {
         if is_watched && settings.watched_runs == 0 {
             watch.turn_hot(routine);
         } else if is_watched {
-            routine.code.iter().for_each(|instruction| instruction.set_quick(false));
+            for instruction in &routine.code {
+                instruction.watched.store(true, Relaxed);
+                instruction.set_quick(false);
+            }
         }
         watch
     }

@@ -62,9 +62,14 @@ impl Frame {
     }
 
     #[inline]
-    pub(crate) fn position(self) -> usize {
+    pub(crate) fn instruction<'a>(self) -> &'a Instruction {
         // SAFETY: it points into the routine's code.
-        unsafe { (*self.at).position as usize }
+        unsafe { &*self.at }
+    }
+
+    #[inline]
+    pub(crate) fn position(self) -> usize {
+        self.instruction().position as usize
     }
 
     #[inline]
