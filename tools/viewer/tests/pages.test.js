@@ -202,10 +202,9 @@ test("a long log is packed, and all of it can be reached", async (context) => {
 });
 
 test("300 days of the strongest bots stay under 3 MB, and can be zoomed", async (context) => {
-  const seeds = ["1", "2", "3", "4", "5", "6", "7", "8"];
-  const seed = seeds.find((seed) => muster("play", "admiral", "admiral", "--seed", seed).days === 300);
-  assert.ok(seed, "no game lasted 300 days");
-  const { page, result } = await watch(context, "admiral", "admiral", "--seed", seed);
+  // Most of their games end sooner.
+  const { page, result } = await watch(context, "admiral", "admiral", "--seed", "64");
+  assert.equal(result.days, 300, "choose a seed whose game lasts");
   assert.ok(statSync(join(folder, "game.html")).size < 3_000_000);
   await press(page, "End");
   assert.equal(await text(page, "figure.cities .seat-2:is(span)"), String(result.seats[1].cities));
